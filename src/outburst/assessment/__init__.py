@@ -1,0 +1,1 @@
+"""Where model and rules meet: the warning, its reasons, and what would have to change."""

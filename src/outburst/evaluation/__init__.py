@@ -1,0 +1,1 @@
+"""Folds and metrics for any estimator."""

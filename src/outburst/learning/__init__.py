@@ -1,0 +1,1 @@
+"""Estimators, cleaning and ranges: everything that is learned from data."""

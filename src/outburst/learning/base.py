@@ -1,0 +1,61 @@
+"""Estimators whose ``predict`` is their fitted predictor's, so that a saved model cannot differ."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from outburst import catalogue
+from outburst.arrays import Floats, Ints
+from outburst.errors import InputError
+from outburst.language import say
+from outburst.predictors.base import Predictor
+
+
+class PredictorRegressor(RegressorMixin, BaseEstimator):
+    """``fit`` sets ``predictor_``, which maps the columns as given to the amount."""
+
+    predictor_: Predictor
+
+    def predict(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.predictor_.predict(validate_data(self, X, reset=False, dtype=np.float64))
+
+
+class PredictorClassifier(ClassifierMixin, BaseEstimator):
+    """``fit`` calls ``_rank_levels`` and sets ``predictor_``, which gives probabilities from low to high.
+
+    ``levels_`` holds the labels from low to high. ``classes_`` holds them sorted, as scikit-learn's scorers
+    expect, and the columns of ``predict_proba`` follow ``classes_``.
+    """
+
+    predictor_: Predictor
+
+    def _rank_levels(self, y: Any, order: Any = None) -> Ints:
+        """Each row's rank among the levels present: by ``order``, else by known level names, else sorted."""
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        labels = self.classes_.tolist()
+        if order is None:
+            named = all(isinstance(label, str) for label in labels)
+            order = (catalogue.order_levels(labels) if named else None) or labels
+        order = list(order)
+        if absent := [label for label in labels if label not in order]:
+            raise InputError(say("The order of levels leaves out {labels}.", labels=absent))
+        self.class_ranks_ = np.argsort(np.argsort([order.index(label) for label in labels]))
+        self.levels_ = self.classes_[np.argsort(self.class_ranks_)]
+        return self.class_ranks_[codes]
+
+    def _level_probabilities(self, X: Any) -> Floats:
+        return self.predictor_.predict(validate_data(self, X, reset=False, dtype=np.float64))
+
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self._level_probabilities(X)[:, self.class_ranks_]
+
+    def predict(self, X: Any) -> Any:
+        """The most probable level."""
+        most_probable = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[most_probable]

@@ -1,0 +1,1 @@
+"""What fitting leaves behind: plain arrays that predict with NumPy alone."""

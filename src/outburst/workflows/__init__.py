@@ -1,0 +1,1 @@
+"""The one core behind the command line and the web app: a function for each verb."""
