@@ -1,0 +1,16 @@
+"""What the product knows about indicators: keys, names in both languages, units, ranges and directions."""
+
+from outburst.catalogue.headers import Meaning, recognise, understand, understand_all
+from outburst.catalogue.indicators import INDICATORS, Indicator
+from outburst.catalogue.levels import means_no_outburst, order_levels
+
+__all__ = [
+    "INDICATORS",
+    "Indicator",
+    "Meaning",
+    "means_no_outburst",
+    "order_levels",
+    "recognise",
+    "understand",
+    "understand_all",
+]

@@ -1,0 +1,195 @@
+"""From a header as people write it to the indicator and unit that it names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from outburst.catalogue.indicators import DATA, INDICATORS, UNITS, Indicator
+from outburst.catalogue.spelling import fold, plain, squash
+
+LONGEST_HEADER = 120
+_HOLE = re.compile(
+    r"(?<![a-z\d])(?:第?[\d一二三四五六]+ ?(?:[#号] ?钻?孔?|钻?孔)|钻?孔 ?\d+|(?:bore)?hole[ _#]*\d+|[左中右]孔)",
+    re.I,
+)
+# A unit starts at punctuation, or where Chinese gives way to Latin letters.
+_BREAK = re.compile(r"[(/,_: ]|(?<=[一-鿿])(?=[a-z%])|(?=%)", re.I)
+_REMARK = re.compile(r"(无量纲|无单位|dimensionless|none|[-1]?|[01i][-~/](\d|i?v))")
+_DOUBTFUL_UNITS = (None, "m", "m/s")  # H (m) may be a height, and V (m/s) the speed of the air.
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a header says.
+
+    ``unit`` is the accepted unit that it states, and ``foreign_unit`` what it states instead of one.
+    ``tentative`` marks a bare letter such as S, which could as well be something else. Without an
+    ``indicator``, ``candidates`` are those that it names equally well, and ``resembles`` is a statutory
+    reading that it mentions.
+    """
+
+    indicator: Indicator | None = None
+    unit: str | None = None
+    foreign_unit: str | None = None
+    tentative: bool = False
+    candidates: tuple[Indicator, ...] = ()
+    resembles: Indicator | None = None
+
+
+def recognise(header: object) -> Indicator | None:
+    """The indicator that a header names beyond doubt.
+
+    >>> recognise("瓦斯压力P/MPa").key
+    'gas_pressure'
+    """
+    meaning = understand(str(header))
+    return None if meaning.tentative or meaning.foreign_unit else meaning.indicator
+
+
+def understand_all(headers: Sequence[str]) -> list[Meaning]:
+    """The meanings of a table's headers. Bare letters stay only beside other indicators, and never as rivals.
+
+    >>> [meaning.indicator.key for meaning in understand_all(["S", "K1"])]
+    ['cuttings', 'k1']
+    """
+    meanings = [understand(header) for header in headers]
+    folded = [fold(header) for header in headers]
+    if {"c", "d", "e"} <= set(folded):  # Columns named by the alphabet.
+        return [
+            Meaning() if len(name) == 1 else meaning for name, meaning in zip(folded, meanings, strict=True)
+        ]
+    certain = {meaning.indicator for meaning in meanings if not meaning.tentative}
+    risks = {meaning.indicator for meaning in meanings if meaning.indicator and meaning.indicator.direction}
+
+    def stands(meaning: Meaning) -> bool:
+        return not meaning.tentative or (
+            meaning.indicator not in certain and bool(risks - {meaning.indicator})
+        )
+
+    return [
+        meaning if stands(meaning) else replace(meaning, indicator=None, unit=None) for meaning in meanings
+    ]
+
+
+@lru_cache(maxsize=4096)
+def understand(header: str) -> Meaning:
+    """Read a header as names and symbols of one indicator, in any order, and then perhaps a unit."""
+    text = plain(header[:LONGEST_HEADER])
+    if meaning := _read(text):
+        return meaning
+    meaning = _read(_HOLE.sub(" ", text).strip())
+    if meaning and meaning.indicator and meaning.indicator.role == "input":
+        return meaning
+    return _resemblance(text)
+
+
+def _read(text: str) -> Meaning | None:
+    keys, bare = _named(squash(text))
+    if keys:
+        return _meaning(keys, bare)
+    splits = [(*_named(squash(head)), tail) for head, tail in _splits(text)]
+    splits = [split for split in splits if split[0]]
+    for keys, bare, tail in splits:
+        if fitting := {key: unit for key in keys if (unit := INDICATORS[key].find_unit(tail))}:
+            return _meaning(frozenset(fitting), bare, next(iter(fitting.values())))
+    for keys, bare, tail in reversed(splits):
+        if meaning := _with_remark(_meaning(keys, bare), tail):
+            return meaning
+    return None
+
+
+def _with_remark(meaning: Meaning, tail: str) -> Meaning | None:
+    """The meaning of a name followed by something that is none of its units."""
+    remark, indicator = tail.strip(" /,_:"), meaning.indicator
+    if remark.startswith("(") and remark.endswith(")"):
+        remark = remark[1:-1].strip()
+    set_apart = tail.lstrip()[:1] in ("(", "/")
+    if meaning.tentative or _unrelated(remark) or not (set_apart or squash(remark) in UNITS):
+        return None
+    if indicator is None or _REMARK.fullmatch(fold(remark)):
+        return meaning
+    if indicator.form != "number" and not indicator.units:
+        return meaning if tail.lstrip().startswith("(") else None
+    # A symbol with another quantity's unit, such as Q (m³/min) for air flow, is settled by the user too.
+    return replace(meaning, foreign_unit=remark)
+
+
+def _meaning(keys: frozenset[str], bare: bool, unit: str | None = None) -> Meaning:
+    if len(keys) > 1:
+        return Meaning(candidates=tuple(known for key, known in INDICATORS.items() if key in keys))
+    return Meaning(INDICATORS[next(iter(keys))], unit, tentative=bare and unit in _DOUBTFUL_UNITS)
+
+
+def _splits(text: str) -> Iterator[tuple[str, str]]:
+    for match in _BREAK.finditer(text):
+        yield text[: match.start()], text[match.start() :]
+        if match.group() == " " and text[match.end() :].casefold().startswith("in "):
+            yield text[: match.start()], text[match.end() + 2 :]
+
+
+@cache
+def _vocabulary() -> dict[str, tuple[frozenset[str], bool]]:
+    """Each spelling, with the keys that it can mean and whether it is a bare letter."""
+    words: dict[str, tuple[frozenset[str], bool]] = {}
+    for key, entry in DATA["indicators"].items():
+        letters = entry.get("letters", [])
+        for spelling in (key, entry["en"], entry["zh"], *entry.get("names", ()), *letters):
+            word = squash(spelling)
+            words[word] = (words.get(word, (frozenset(),))[0] | {key}, spelling in letters)
+    return words
+
+
+_FILLERS = frozenset(map(squash, DATA["headers"]["fillers"]))
+
+
+def _named(text: str) -> tuple[frozenset[str], bool]:
+    """The keys that every word of ``text`` can mean, and whether only bare letters say so."""
+    words = _vocabulary()
+    if text in words:
+        return words[text]
+    # readings[i] holds the ways to read text[:i]: keys so far (None: only fillers), bare, a letter was used.
+    readings: list[set[tuple[frozenset[str] | None, bool, bool]]] = [set() for _ in range(len(text) + 1)]
+    readings[0].add((None, True, False))
+    for start in range(len(text)):
+        for end in range(start + 1, len(text) + 1) if readings[start] else ():
+            word = text[start:end]
+            if word in _FILLERS:
+                readings[end] |= readings[start]
+            elif word in words:
+                keys, letter = words[word]
+                for so_far, bare, lettered in readings[start]:
+                    if (shared := keys & (so_far or keys)) and not (lettered and len(word) == 1):
+                        readings[end].add((shared, bare and letter, lettered or len(word) == 1))
+    found = [(keys, bare) for keys, bare, _ in readings[-1] if keys]
+    return min(found, key=lambda way: (len(way[0]), way[1], sorted(way[0])), default=(frozenset(), False))
+
+
+def _unrelated(text: str) -> bool:
+    return any(word in text.casefold() for word in DATA["headers"]["unrelated"])
+
+
+@cache
+def _hints() -> list[tuple[re.Pattern[str], Indicator]]:
+    """Hints as patterns in which Latin words stand alone, so that "peak1" does not mention K1."""
+    return [
+        (
+            re.compile(rf"(?<![a-z]){_loosely(hint)}(?!\d\d)" if hint.isascii() else _loosely(hint)),
+            INDICATORS[key],
+        )
+        for key, entry in DATA["indicators"].items()
+        for hint in entry.get("hints", ())
+    ]
+
+
+def _loosely(hint: str) -> str:
+    return "[ _-]?".join(squash(hint))
+
+
+def _resemblance(text: str) -> Meaning:
+    folded = text.casefold()
+    mentioned = next((known for hint, known in _hints() if hint.search(folded)), None)
+    if mentioned is None or _unrelated(text):
+        return Meaning()
+    # Any column about precursors is worth reading: it can only add danger.
+    return Meaning(mentioned) if mentioned.key == "precursors" else Meaning(resembles=mentioned)
