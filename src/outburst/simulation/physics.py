@@ -1,4 +1,4 @@
-"""The true state of a seam and what it does. The shapes are textbook; the constants are plausible, not fitted."""
+"""The true state of a seam and what it does: textbook shapes, with plausible but unfitted constants."""
 
 from dataclasses import dataclass
 
