@@ -1,0 +1,131 @@
+"""Which rows are held out together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints
+from outburst.errors import InputError
+from outburst.language import say
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Ascending row positions to fit on and to score on."""
+
+    train: Ints
+    test: Ints
+    repeat: int
+
+
+def make_folds(
+    X: Floats,
+    y: Any,
+    *,
+    levels: bool,
+    folds: int = 5,
+    repeats: int = 1,
+    seed: int = 0,
+    groups: Any = None,
+    times: Any = None,
+) -> list[Fold]:
+    """Folds in which no test row has a copy of its inputs among the training rows.
+
+    By default rows are shuffled, each level is spread evenly, and each repeat tests every row once. With
+    ``groups``, whole groups are held out. With ``times``, each fold is fitted on earlier rows only, so the
+    earliest rows are never tested, and nor is a row that repeats a training row. There are fewer folds
+    where the rows allow no more, and one repeat where another would be the same.
+
+    >>> [fold.test.tolist() for fold in make_folds(np.eye(4), np.ones(4), levels=False, times=[1, 1, 2, 3])]
+    [[2], [3]]
+    """
+    if folds < 2 or repeats < 1:
+        raise InputError(say("Validation needs at least 2 folds and 1 repeat."))
+    if groups is not None and times is not None:
+        raise InputError(say("Hold rows out by group or by time, not both."))
+    copies = distinct_rows(X)
+    if times is not None:
+        return _forward_in_time(copies, np.asarray(times), folds)
+    units = copies if groups is None else _linked_groups(copies, _codes(groups))
+    count = int(units.max(initial=-1)) + 1
+    if count < 2:
+        raise InputError(
+            say("Validation needs at least two rows with different inputs. Add more records.")
+            if groups is None
+            else say("Holding out by group needs at least two groups that have no row in common.")
+        )
+    strata = _codes(y) if levels and groups is None else np.zeros(len(units), dtype=np.int64)
+    random = np.random.default_rng(seed)
+    return [
+        fold
+        for repeat in range(repeats if count > folds else 1)
+        for fold in _held_out(_deal(units, strata, min(folds, count), random), repeat)
+    ]
+
+
+def distinct_rows(X: Floats) -> Ints:
+    """A number from 0 for each row, shared by rows with the same values and the same gaps."""
+    # Bytes are compared, so every NaN and both zeros must be written one way.
+    cells = np.ascontiguousarray(np.where(np.isnan(X), np.nan, X + 0.0), dtype=np.float64)
+    return _codes(cells.view(f"V{8 * cells.shape[1]}").ravel())
+
+
+def _codes(values: Any) -> Ints:
+    return np.unique(np.asarray(values), return_inverse=True)[1].astype(np.int64)
+
+
+def _linked_groups(copies: Ints, groups: Ints) -> Ints:
+    """Groups that share a row become one."""
+    leader = list(range(int(groups.max(initial=-1)) + 1))
+
+    def find(group: int) -> int:
+        while leader[group] != group:
+            leader[group] = leader[leader[group]]
+            group = leader[group]
+        return group
+
+    first_group: dict[int, int] = {}
+    for row, group in zip(copies.tolist(), groups.tolist(), strict=True):
+        leader[find(group)] = find(first_group.setdefault(row, group))
+    return _codes([find(group) for group in groups.tolist()])
+
+
+def _deal(units: Ints, strata: Ints, folds: int, random: np.random.Generator) -> Ints:
+    """Each row's fold. Units go, large ones first, to the fold with the least of their rarest level."""
+    sizes, frequency = np.bincount(units), np.bincount(strata)
+    by_rarity = np.lexsort((frequency[strata], units))
+    stratum = strata[by_rarity[np.cumsum(sizes) - sizes]]
+    # Sizes are blurred, so that repeats differ even when no two units are of one size.
+    order = np.lexsort((-sizes * random.uniform(0.5, 1, len(sizes)), stratum))
+    held = [[0] * folds for _ in frequency]
+    totals = [0] * folds
+    home = np.empty(len(sizes), dtype=np.int64)
+    for unit, level, size in zip(order.tolist(), stratum[order].tolist(), sizes[order].tolist(), strict=True):
+        home[unit] = fold = min(zip(held[level], totals, range(folds), strict=True))[2]
+        held[level][fold] += size
+        totals[fold] += size
+    return home[units]
+
+
+def _held_out(home: Ints, repeat: int) -> Iterator[Fold]:
+    for fold in np.unique(home):
+        yield Fold(np.flatnonzero(home != fold), np.flatnonzero(home == fold), repeat)
+
+
+def _forward_in_time(copies: Ints, times: Any, folds: int) -> list[Fold]:
+    if unknown := int(np.sum(times != times)):
+        raise InputError(say("{count} rows have no time. Fill it in, or remove them.", count=unknown))
+    moments = _codes(times)
+    quantiles = np.sort(moments)[np.arange(1, folds + 1) * len(moments) // (folds + 1)] if len(times) else []
+    starts = np.unique(np.maximum(quantiles, 1))
+    made = []
+    for start, end in zip(starts, [*starts[1:], len(moments)], strict=False):
+        earlier = moments < start
+        test = np.flatnonzero(~earlier & (moments < end) & ~np.isin(copies, copies[earlier]))
+        if len(test):
+            made.append(Fold(np.flatnonzero(earlier), test, 0))
+    if not made:
+        raise InputError(say("Holding out by time needs different rows from at least two different times."))
+    return made
