@@ -1,0 +1,177 @@
+"""The monotonic network of "Prediction of coal and gas outbursts based on physics informed neural networks
+and traditional machine learning models"."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from numbers import Integral, Real
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from scipy.stats.qmc import LatinHypercube
+from sklearn.base import BaseEstimator
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import validate_data
+
+from outburst.arrays import Floats, Ints
+from outburst.learning.base import PredictorClassifier, PredictorRegressor
+from outburst.learning.directions import MonotonicCst, resolve_directions
+from outburst.learning.network import UnitTable, choose_decay, generator, held_out_scores
+from outburst.learning.pinn_loss import Loss, derivatives
+from outburst.learning.pinn_search import search_cold, search_warm
+
+Weight = float | Literal["auto"]
+
+PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
+FRESH_POINTS = 2000
+FRESH_MARGIN = 0.25
+
+
+class _PINN(BaseEstimator):
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "hidden": [Interval(Integral, 1, None, closed="left")],
+        "lambda_s": [Interval(Real, 0, None, closed="left"), StrOptions({"auto"})],
+        "lambda_p": [Interval(Real, 0, None, closed="left"), StrOptions({"auto"})],
+        "n_synthetic": [Interval(Integral, 1, None, closed="left")],
+        "start": [StrOptions({"warm", "cold"})],
+        "generations": [Interval(Integral, 0, None, closed="left"), None],
+    }
+
+    def __init__(
+        self,
+        *,
+        monotonic_cst: MonotonicCst = None,
+        hidden: int = 2,
+        lambda_s: Weight = 1e-3,
+        lambda_p: Weight = 0.1,
+        n_synthetic: int = 200,
+        start: Literal["warm", "cold"] = "warm",
+        generations: int | None = None,
+        random_state: Any = 0,
+    ):
+        self.monotonic_cst = monotonic_cst
+        self.hidden = hidden
+        self.lambda_s = lambda_s
+        self.lambda_p = lambda_p
+        self.n_synthetic = n_synthetic
+        self.start = start
+        self.generations = generations
+        self.random_state = random_state
+
+    def _train(self, table: UnitTable, directions: Ints) -> tuple[Floats, Callable[[float], Floats]]:
+        """The fitted nodes, and a function that gives held-out scores for a λs."""
+        self._validate_params()
+        rng = generator(self.random_state)
+        held_out = cache(partial(held_out_scores, table, self.hidden, directions, seed=rng.integers(2**32)))
+        self.directions_ = directions
+        self.lambda_s_ = choose_decay(table, held_out) if self.lambda_s == "auto" else self.lambda_s
+        synthetic = LatinHypercube(len(directions), rng=rng).random(self.n_synthetic)
+        search = search_warm if self.start == "warm" else search_cold
+        for penalty in PENALTIES if self.lambda_p == "auto" else [self.lambda_p]:
+            loss = Loss(table.X, table.t, synthetic, directions, self.lambda_s_, penalty)
+            nodes = search(loss, self.hidden, self.generations, rng)
+            if loss.physical(nodes) == 0:
+                break
+        self.lambda_p_ = loss.lambda_p
+        self.losses_ = {
+            "Er": float(loss.regression(nodes)),
+            "Es": float(loss.structural(nodes)),
+            "Ep": int(loss.physical(nodes)),
+        }
+        fresh = rng.uniform(-FRESH_MARGIN, 1 + FRESH_MARGIN, (FRESH_POINTS, len(directions)))
+        self.violation_rate_ = float((derivatives(nodes, fresh).T * directions < 0).any(axis=1).mean())
+        return nodes, held_out
+
+
+class PINNRegressor(PredictorRegressor, _PINN):
+    """``o = β g(wx + b)``, fitted by CMA-ES to ``E = Er + λs Es + λp Ep`` on min-max scaled rows.
+
+    Er is the squared error, Es the squared weights, and Ep the count of wrong-signed derivatives at
+    synthetic points. Ep is a penalty and no guarantee; ``MonotoneRegressor`` gives one.
+
+    Parameters
+    ----------
+    monotonic_cst
+        +1, -1 or 0 for each column, as a list or by name. Left out, it comes from the catalogue.
+    hidden
+        The number of sigmoid nodes.
+    lambda_s, lambda_p
+        The weights of Es and Ep. "auto" takes the λs with the least error on inner folds, and the least λp
+        that brings Ep to 0.
+    n_synthetic
+        The number of synthetic points, a Latin hypercube over the training range.
+    start
+        "warm" begins at a sign-constrained least-squares fit; "cold" begins at zero and is far slower.
+    generations
+        The most generations of CMA-ES: by default 50 from a warm start, 2,000 from a cold one.
+
+    Attributes
+    ----------
+    losses_
+        Er, Es and Ep of the fitted network, on scaled rows.
+    violation_rate_
+        The share of fresh points with any wrong-signed derivative, in a box 25% wider on each side than
+        the training range.
+    lambda_s_, lambda_p_, directions_
+        The weights and directions that were used.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).random((80, 2))
+    >>> y = 50 * X[:, 0] ** 2 - 20 * X[:, 1]
+    >>> model = PINNRegressor(monotonic_cst=[1, -1]).fit(X, y)
+    >>> model.score(X, y) > 0.98, model.losses_["Ep"]
+    (True, 0)
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        table = UnitTable.of(*validate_data(self, X, y, dtype=np.float64, y_numeric=True))
+        nodes, _ = self._train(table, resolve_directions(self.monotonic_cst, self, y))
+        self.predictor_ = table.amount(nodes)
+        return self
+
+
+class PINNClassifier(PredictorClassifier, _PINN):
+    """``PINNRegressor`` on the ranks of ordered levels, with ``P(level > k) = g(slope · o - cut_k)``.
+
+    The slope and cuts are fitted to held-out scores. ``order`` lists the labels from low to high; left out,
+    known level names are ordered by meaning and other labels by sorting. The other parameters and the
+    attributes are the regressor's.
+
+    >>> X = np.arange(30.0)[:, None]
+    >>> y = ["none"] * 10 + ["small"] * 10 + ["large"] * 10
+    >>> PINNClassifier(monotonic_cst=[1]).fit(X, y).predict([[2], [15], [28]]).tolist()
+    ['none', 'small', 'large']
+    """
+
+    def __init__(
+        self,
+        *,
+        order: Any = None,
+        monotonic_cst: MonotonicCst = None,
+        hidden: int = 2,
+        lambda_s: Weight = 1e-3,
+        lambda_p: Weight = 0.1,
+        n_synthetic: int = 200,
+        start: Literal["warm", "cold"] = "warm",
+        generations: int | None = None,
+        random_state: Any = 0,
+    ):
+        super().__init__(
+            monotonic_cst=monotonic_cst,
+            hidden=hidden,
+            lambda_s=lambda_s,
+            lambda_p=lambda_p,
+            n_synthetic=n_synthetic,
+            start=start,
+            generations=generations,
+            random_state=random_state,
+        )
+        self.order = order
+
+    def fit(self, X: Any, y: Any) -> Self:
+        rows, labels = validate_data(self, X, y, dtype=np.float64)
+        ranks = self._rank_levels(labels, self.order)
+        table = UnitTable.of(rows, ranks)
+        nodes, held_out = self._train(table, resolve_directions(self.monotonic_cst, self, y))
+        self.predictor_ = table.levels(nodes, held_out(self.lambda_s_), ranks)
+        return self
