@@ -1,0 +1,81 @@
+"""Ranges for any method, from estimates of rows that the fit did not see (cross-conformal calibration)."""
+
+import numpy as np
+
+from outburst.arrays import Floats
+from outburst.learning.ordinal import fit_cumulative_logit
+from outburst.predictors.ranges import Ranges, Trend
+
+# With fewer errors than this, each tail is too thin to be read alone, so the two are pooled.
+ROWS_FOR_SKEW = 100
+MOST_QUANTILES = 200
+
+
+def calibrate_ranges(held_out_estimates: Floats, y: Floats) -> Ranges:
+    """Ranges whose ends rise with the estimate, on the scale where the errors are most alike.
+
+    >>> y = np.arange(1.0, 20.0)
+    >>> ranges = calibrate_ranges(y + np.resize([1, -1], 19), y)
+    >>> ranges.bounds(np.array([10.0]), 0.9).round(1)
+    array([[ 9., 11.]])
+    """
+    estimates, y = np.asarray(held_out_estimates, dtype=np.float64), np.asarray(y, dtype=np.float64)
+    rows, non_negative, odds = len(y), bool(y.min() >= 0), None
+    if non_negative:
+        estimates = np.maximum(estimates, 0.0)
+    if y.min() == 0:
+        odds = _fit_odds(estimates, y)
+        if y.any():
+            estimates, y = estimates[y > 0], y[y > 0]
+    fits = [(knee, _fit_centre(estimates, y, knee, odds is not None)) for knee in _knees(y)]
+    knee, centre = min(fits, key=lambda fit: _misfit(estimates, y, *fit))
+    errors, shares = _quantiles(np.arcsinh(y / knee) - centre(estimates))
+    return Ranges(knee, centre, errors, shares, odds, non_negative, rows)
+
+
+def _knees(y: Floats) -> list[float]:
+    """From a linear scale to a logarithmic one."""
+    typical = float(np.median(np.abs(y[y != 0]))) if y.any() else 1.0
+    return [1e3 * max(float(np.abs(y).max()), typical), *(typical * 2.0**power for power in range(2, -5, -1))]
+
+
+def _fit_centre(estimates: Floats, y: Floats, knee: float, given_occurrence: bool) -> Trend:
+    """The estimate itself; but it counts the zeros too, so the amount of an event needs its own line."""
+    if not given_occurrence:
+        return Trend(knee)
+    x, target = np.arcsinh(estimates / knee), np.arcsinh(y / knee)
+    # Two imagined rows of unit slope steady the line when events are few.
+    steadying = 2 * x.var() + 1e-300
+    covariance = (x - x.mean()) @ target
+    slope = max(0.0, (covariance + steadying) / (len(x) * x.var() + steadying)) if np.ptp(x) else 1.0
+    return Trend(knee, float(np.mean(target - slope * x)), float(slope))
+
+
+def _misfit(estimates: Floats, y: Floats, knee: float, centre: Trend) -> float:
+    """Negative log-likelihood of a row under Laplace errors, with the Jacobian of the scale."""
+    spread = np.abs(np.arcsinh(y / knee) - centre(estimates)).mean()
+    return float(np.log(spread + 1e-300) + np.log(np.hypot(y, knee)).mean())
+
+
+def _fit_odds(estimates: Floats, y: Floats) -> Trend:
+    """Log-odds that the amount is above zero."""
+    if not y.any():
+        return Trend(1.0, -float(np.log(len(y) + 1)), 0.0)
+    knees = float(np.median(y[y > 0])) * 4.0 ** np.arange(1, -6, -1)
+    fits = [fit_cumulative_logit(np.arcsinh(estimates / knee), (y > 0).astype(np.int64)) for knee in knees]
+    knee, fit = min(zip(knees, fits, strict=True), key=lambda pair: pair[1].loss)
+    return Trend(float(knee), -float(fit.thresholds[0]), fit.slope)
+
+
+def _quantiles(errors: Floats) -> tuple[Floats, Floats]:
+    """Errors in order with their conformal shares: a new error is under the k-th of n with chance k/(n+1)."""
+    count, sizes = len(errors), np.sort(np.abs(errors))
+    ranks = np.arange(1, count + 1) / (count + 1)
+    if count < ROWS_FOR_SKEW:
+        return np.r_[-sizes[::-1], sizes], np.r_[1 - ranks[::-1], 1 + ranks] / 2
+    values = np.r_[-sizes[-1], np.sort(errors), sizes[-1]]
+    shares = np.r_[ranks[0] / 2, ranks, 1 - ranks[0] / 2]
+    # Evenly in log-odds, which keeps the tails exact.
+    wanted = np.linspace(-1, 1, MOST_QUANTILES) * np.log(2 * count + 1)
+    kept = np.unique(np.searchsorted(np.log(shares / (1 - shares)), wanted - 1e-9))
+    return values[kept], shares[kept]
