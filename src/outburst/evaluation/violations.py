@@ -13,7 +13,7 @@ ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class Violations:
-    """Of ``pairs`` of rows that differ in one indicator, ``count`` had the lower forecast in the worse row."""
+    """Of ``pairs`` of rows that differ in one indicator, ``count`` forecast less for the worse row."""
 
     count: int
     pairs: int

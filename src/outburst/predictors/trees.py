@@ -91,3 +91,9 @@ class Trees(Predictor, kind="trees"):
         direction = np.asarray(directions)[self.feature]
         rises, falls = most[self.left] <= least[self.right], least[self.left] >= most[self.right]
         return bool(rises[direction > 0].all() and falls[direction < 0].all())
+
+
+def constant(output: Floats | float) -> Trees:
+    """One leaf: the same number, or the same row of probabilities, for every input."""
+    none = np.zeros(0, dtype=np.int64)
+    return Trees(np.zeros(1, dtype=np.int64), none, np.zeros(0), none, none, np.array([output], float), 0.0)
