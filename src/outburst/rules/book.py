@@ -1,0 +1,113 @@
+"""What a set of rules holds. The structures double as the schema of a rule file."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from outburst.findings import Finding
+
+FaceType = Literal["heading", "longwall", "uncovering"]
+R_INDEX = "r_index"
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+
+class Strict(Struct, forbid_unknown_fields=True, frozen=True):
+    """A misspelt field is refused: ignoring it would leave a limit unapplied."""
+
+
+class Sliding(Strict, frozen=True):
+    """A limit that depends on another column, as straight lines through ``points`` of (column, limit)."""
+
+    by: str
+    points: Annotated[tuple[tuple[Number, Number], ...], Meta(min_length=2)]
+
+    def __post_init__(self) -> None:
+        places = [place for place, _ in self.points]
+        if places != sorted(set(places)):
+            raise ValueError("points must be in rising order")
+
+
+Limit = Number | Sliding
+
+
+class When(Strict, frozen=True):
+    """The circumstances in which a criterion or method applies."""
+
+    face_type: Annotated[tuple[FaceType, ...], Meta(min_length=1)] | None = None
+    wet: bool | None = None
+    structural_zone: bool | None = None
+    precursors: bool | None = None
+    r_method: bool | None = None
+
+    def stated(self) -> dict[str, tuple[object, ...]]:
+        values = ((name, getattr(self, name)) for name in self.__struct_fields__)
+        return {name: v if isinstance(v, tuple) else (v,) for name, v in values if v is not None}
+
+
+class Criterion(Strict, frozen=True):
+    """Met when every reading reaches its limit. ``seams`` restricts it to the seams named."""
+
+    id: str
+    article: str = ""
+    at_least: dict[str, Limit] = {}
+    at_most: dict[str, Limit] = {}
+    when: When | None = None
+    seams: tuple[str, ...] = ()
+
+    def limits(self) -> list[tuple[str, int, Limit]]:
+        """Each reading's key, +1 if higher is worse or else -1, and its limit."""
+        rising = [(key, 1, limit) for key, limit in self.at_least.items()]
+        return rising + [(key, -1, limit) for key, limit in self.at_most.items()]
+
+
+class Method(Strict, frozen=True):
+    id: str
+    needs: tuple[tuple[str, ...], ...]
+    when: When | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A criterion in force. ``except_seams`` have a limit of their own in its place."""
+
+    criterion: Criterion
+    approved_by: str = ""
+    looser: bool = False
+    except_seams: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    edition: str
+    source: str
+    rules: tuple[Rule, ...]
+    methods: tuple[Method, ...]
+    approved_by: str = ""
+    sha256: str = ""
+    findings: tuple[Finding, ...] = ()
+
+    @cached_property
+    def readings(self) -> tuple[str, ...]:
+        """The names of all the columns that a criterion reads."""
+        limits = [entry for rule in self.rules for entry in rule.criterion.limits()]
+        names = [key for key, _, _ in limits] + [lim.by for _, _, lim in limits if isinstance(lim, Sliding)]
+        return tuple(name for name in dict.fromkeys(names) if name != R_INDEX)
+
+    def to_json(self) -> dict[str, Any]:
+        own = {"approved_by": self.approved_by, "sha256": self.sha256} if self.approved_by else {}
+        return {"edition": self.edition, "source": self.source, **own}
+
+
+def seam_name(text: str) -> str:
+    """One spelling for ``C13``, ``c13 煤`` and ``C13煤层``."""
+    name = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return name.removesuffix("层").removesuffix("煤").removesuffix("seam").removeprefix("seam")
+
+
+def extremes(limit: Limit, sign: int) -> tuple[float, float]:
+    """The strictest and the loosest value that a limit takes."""
+    values = [value for _, value in limit.points] if isinstance(limit, Sliding) else [limit]
+    return (min(values), max(values)) if sign > 0 else (max(values), min(values))

@@ -1,0 +1,141 @@
+"""The criteria applied to every row at once, in three-valued logic: met, not met, or open."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints, Mask
+from outburst.rules.book import Limit, Method, Rule, Rulebook, Sliding, When, extremes
+from outburst.rules.evidence import Evidence
+
+VERDICTS = ("below_limits", "undetermined", "danger")
+BELOW_LIMITS, UNDETERMINED, DANGER = range(3)
+# A spreadsheet formula shows 0.5 for 0.49999999999999994, and that reading has reached the limit.
+ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Comparison:
+    key: str
+    sign: int
+    value: Floats
+    limit: Floats
+
+    @cached_property
+    def margin(self) -> Floats:
+        """How far the reading is from its limit: zero or less once it is reached."""
+        return (self.sign * (self.limit - self.value)).round(12) + 0.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """``open`` rows would meet the rule if what is ``unknown`` about them turned out badly."""
+
+    rule: Rule
+    comparisons: tuple[Comparison, ...]
+    applies: Mask
+    met: Mask
+    open: Mask
+    unknown: Mapping[str, Mask]
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """``codes`` index ``VERDICTS``. ``lacking`` has the readings that would complete a method."""
+
+    codes: Ints
+    outcomes: tuple[Outcome, ...]
+    complete: Mapping[str, Mask]
+    lacking: Mapping[tuple[str, tuple[str, ...]], Mask]
+
+
+def judge(book: Rulebook, evidence: Evidence) -> Verdicts:
+    outcomes = tuple(
+        _outcome(rule, evidence)
+        for rule in book.rules
+        if all(key in evidence.readings for key, _, _ in rule.criterion.limits())
+    )
+    nowhere = np.zeros(evidence.count, dtype=bool)
+    complete, gaps = {}, {}
+    for method in book.methods:
+        complete[method.id], gaps[method.id] = _progress(method, evidence)
+    measured = np.logical_or.reduce([nowhere, *complete.values()])
+    met = evidence.anywhere_on_face(np.logical_or.reduce([nowhere, *(outcome.met for outcome in outcomes)]))
+    doubt = np.logical_or.reduce([~measured, *(outcome.open for outcome in outcomes)])
+    codes = np.where(met, DANGER, np.where(evidence.anywhere_on_face(doubt), UNDETERMINED, BELOW_LIMITS))
+    lacking = {(name, keys): rows & ~measured for name in gaps for keys, rows in gaps[name].items()}
+    return Verdicts(codes, outcomes, complete, lacking)
+
+
+def _outcome(rule: Rule, evidence: Evidence) -> Outcome:
+    criterion = rule.criterion
+    met, applies, unknown = _circumstances(criterion.when, evidence, criterion.seams)
+    if rule.except_seams:
+        applies = applies & evidence.circumstances["seam"].where(lambda seam: seam not in rule.except_seams)
+    met, possible, comparisons = met & applies, applies, []
+    for key, sign, limit in criterion.limits():
+        reading = evidence.readings[key]
+        strictest, loosest = _limits(limit, sign, evidence)
+        value = reading.worst(sign)
+        reached = _reaches(value, loosest, sign)
+        nearly = _reaches(value, strictest, sign) if isinstance(limit, Sliding) else reached
+        met, possible = met & reached, possible & (nearly | reading.unsure)
+        unknown[key] = reading.unsure & ~reached
+        if isinstance(limit, Sliding):
+            unknown[limit.by] = nearly & ~reached
+        comparisons.append(Comparison(key, sign, value, strictest))
+    return Outcome(rule, tuple(comparisons), applies, met, possible & ~met, unknown)
+
+
+def _reaches(value: Floats, limit: Floats, sign: int) -> Mask:
+    return value >= limit - ROUNDING if sign > 0 else value <= limit + ROUNDING
+
+
+def _limits(limit: Limit, sign: int, evidence: Evidence) -> tuple[Floats, Floats]:
+    """Each row's strictest and loosest limit. They differ where a sliding limit's column is unknown."""
+    if not isinstance(limit, Sliding):
+        fixed = np.full(evidence.count, limit)
+        return fixed, fixed
+    strictest, loosest = (np.full(evidence.count, value) for value in extremes(limit, sign))
+    if by := evidence.readings.get(limit.by):
+        known = by.measured & (by.low == by.high)
+        strictest[known] = loosest[known] = np.interp(by.high[known], *np.transpose(limit.points))
+    return strictest, loosest
+
+
+def _circumstances(
+    when: When | None, evidence: Evidence, seams: tuple[str, ...] = ()
+) -> tuple[Mask, Mask, dict[str, Mask]]:
+    """Where the circumstances surely hold, where they may, and where each is unknown."""
+    wanted = (when.stated() if when else {}) | ({"seam": seams} if seams else {})
+    surely = possibly = np.ones(evidence.count, dtype=bool)
+    unknown = {}
+    for name, states in wanted.items():
+        circumstance = evidence.circumstances[name]
+        holds, unknown[name] = (
+            circumstance.where(states.__contains__),
+            circumstance.where(lambda s: s is None),
+        )
+        surely, possibly = surely & holds, possibly & (holds | unknown[name])
+    return surely, possibly, unknown
+
+
+def _progress(method: Method, evidence: Evidence) -> tuple[Mask, dict[tuple[str, ...], Mask]]:
+    """Where a method was measured in full, and what it lacks where it was begun."""
+    nowhere = np.zeros(evidence.count, dtype=bool)
+    if not any(key in evidence.readings for keys in method.needs for key in keys):
+        return nowhere, {}
+    surely, possibly, unknown = _circumstances(method.when, evidence)
+    has = {
+        keys: np.logical_or.reduce(
+            [nowhere, *(evidence.readings[k].measured for k in keys if k in evidence.readings)]
+        )
+        for keys in method.needs
+    }
+    begun = possibly & np.logical_or.reduce(list(has.values()))
+    gaps = {keys: begun & ~rows for keys, rows in has.items()} | {
+        (n,): begun & rows for n, rows in unknown.items()
+    }
+    return surely & np.logical_and.reduce(list(has.values())), gaps
