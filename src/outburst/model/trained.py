@@ -1,0 +1,135 @@
+"""A trained model: a forecaster, and the card that says what its columns are."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from outburst.arrays import Floats
+from outburst.errors import InputError
+from outburst.files import Upload, replacing
+from outburst.language import say
+from outburst.model.inputs import check_remembered_units, input_values
+from outburst.model.schema import FORMAT, VERSION, Card, CheckRows, Contents, Slope
+from outburst.predictors.forecaster import Forecast, Forecaster
+from outburst.predictors.storage import to_data
+from outburst.reading import ReadOptions, Table, read_records
+
+CONFIDENCE = 0.9
+LIMIT_MB = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Predicts from a table, a data frame or a list of dictionaries, matching columns by name.
+
+    A row with a gap is assessed at the missing indicator's worst trained value.
+    """
+
+    card: Card
+    forecaster: Forecaster
+    checksum: str = ""
+    content: bytes = field(default=b"", repr=False)
+
+    @classmethod
+    def sealed(cls, card: Card, forecaster: Forecaster) -> "Model":
+        """The model with its file's content, from which its id derives."""
+        # Past cases, and two rows beyond the training range.
+        cases = np.array(card.cases.inputs[:8], dtype=float)
+        span = forecaster.high - forecaster.low
+        rows = np.vstack(
+            [forecaster.low - span, forecaster.high + span, np.where(np.isnan(cases), forecaster.low, cases)]
+        )
+        checks = CheckRows(inputs=rows.tolist(), outputs=check_outputs(forecaster, rows).tolist())
+        contents = Contents(
+            format=FORMAT, version=VERSION, card=card, forecaster=to_data(forecaster), check_rows=checks
+        )
+        data = msgspec.to_builtins(contents)
+        digest = checksum_of(data)
+        content = msgspec.json.encode(data | {"checksum": digest})
+        if len(content) > LIMIT_MB * 2**20:
+            raise InputError(say("The model would exceed {limit} MB. Choose another method.", limit=LIMIT_MB))
+        return cls(card, forecaster, digest, content)
+
+    @property
+    def id(self) -> str:
+        return self.checksum[:12]
+
+    @property
+    def slope(self) -> Slope | None:
+        return self.card.slope
+
+    @property
+    def confidence(self) -> float:
+        """The level of the ranges: 90%, or as much as the training rows allow."""
+        return usable_confidence(self.forecaster)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with replacing(path) as file:
+            file.write(self.content)
+
+    def read(self, data: Any, options: ReadOptions | None = None, strict: bool = True) -> Table:
+        """A file or records, read with the mapping that the model was trained with."""
+        if isinstance(data, Table):
+            return data
+        options = options or ReadOptions()
+        more: dict[str, Any] = {
+            "remembered": self.card.mapping,
+            "remembered_units": self.card.units,
+            "strict": strict,
+        }
+        if isinstance(data, str | os.PathLike | Upload):
+            table = options.read(data, **more)
+        else:
+            table = read_records(data, mapping=options.mapping, units=options.units, **more)
+        check_remembered_units(self.card, table, options)
+        return table
+
+    def forecast(self, data: Any, confidence: float | None = None) -> Forecast:
+        X = input_values(self.card.inputs, self.read(data))
+        return self.forecaster.forecast(X, confidence or self.confidence)
+
+    def predict(self, data: Any) -> Any:
+        """The amount, or the user's own label for the most probable level."""
+        estimate = self.forecast(data).estimate
+        return self._labels(estimate) if self.card.target.labels else estimate
+
+    def predict_interval(self, data: Any, confidence: float = CONFIDENCE) -> Any:
+        """The lower and upper end of each row's range, shape (rows, 2)."""
+        forecast = self.forecast(data, confidence)
+        ends = np.column_stack([forecast.lower, forecast.upper])
+        return self._labels(ends) if self.card.target.labels else ends
+
+    def predict_proba(self, data: Any) -> Floats:
+        """The probability of each level in ``card.target.labels``, from low to high."""
+        probabilities = self.forecast(data).probabilities
+        if probabilities is None:
+            raise InputError(say("This model forecasts an amount, not levels."))
+        return probabilities
+
+    def _labels(self, ranks: Any) -> Any:
+        target = self.card.target
+        return np.array([target.label(rank) for rank in range(len(target.labels))])[ranks.astype(int)]
+
+
+def usable_confidence(forecaster: Forecaster) -> float:
+    return min(CONFIDENCE, forecaster.ranges.reachable_confidence) if forecaster.ranges else CONFIDENCE
+
+
+def check_outputs(forecaster: Forecaster, rows: Floats) -> Floats:
+    """What is stored for the check rows, and predicted again on loading."""
+    forecast = forecaster.forecast(rows, usable_confidence(forecaster))
+    if forecast.probabilities is not None:
+        return forecast.probabilities
+    return np.column_stack([forecast.estimate, forecast.lower, forecast.upper])
+
+
+def checksum_of(data: dict[str, Any]) -> str:
+    """Taken over the values, so that other line ends or indentation do not count as an edit."""
+    return sha256(
+        json.dumps(data, sort_keys=True, separators=(",", ":"), allow_nan=False).encode()
+    ).hexdigest()
