@@ -1,0 +1,103 @@
+"""Whether a forecast, or its range, reaches the alarm threshold."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from outburst.arrays import Floats, Mask
+from outburst.errors import InputError
+from outburst.language import Text, say
+from outburst.model.labels import folded
+from outburst.model.schema import Card, Target
+from outburst.predictors.forecaster import Forecast, Forecaster, at_least_each_level
+
+# The share of outbursts that may be green, and the chance that lies beyond each end of a 90% range.
+MISS_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class Signal:
+    """``chance`` is the probability of reaching the threshold."""
+
+    chance: Floats
+    reached: Mask
+    within_range: Mask
+
+
+def threshold_of(target: Target, alarm_at: str | float | None) -> float:
+    """An amount or a level's rank. Zero stands for any outburst at all."""
+    if alarm_at is None:
+        return 0.0
+    if not target.about_outbursts:
+        raise InputError(
+            say("This model forecasts {target}, so it has no outburst alarm to set.", target=target.title)
+        )
+    if target.labels:
+        known, wanted = [folded(label) for label in target.labels], folded(str(alarm_at)).removesuffix(".0")
+        if wanted not in known[target.quiet :]:
+            raise InputError(
+                say("--alarm-at must be one of: {labels}.", labels=target.labels[target.quiet :])
+            )
+        return float(known.index(wanted))
+    try:
+        amount = float(folded(str(alarm_at)).removesuffix(target.unit))
+    except ValueError:
+        amount = math.nan
+    if not 0 <= amount < math.inf:
+        raise InputError(say('--alarm-at must be an amount of 0 or more, not "{text}".', text=alarm_at))
+    return amount
+
+
+def threshold_name(target: Target, threshold: float) -> Text:
+    if not threshold:
+        return say("any outburst")
+    size = target.labels[int(threshold)] if target.labels else f"{threshold:g} {target.unit}".strip()
+    return say("{size} or more", size=size)
+
+
+def output_of(forecast: Forecast) -> Floats:
+    """Amounts, or one probability a level."""
+    return forecast.estimate if forecast.probabilities is None else forecast.probabilities
+
+
+def chances(forecaster: Forecaster, estimate: Floats, quiet: bool) -> Floats:
+    """The probability of reaching each level above the lowest; for an amount with zeros, of any outburst."""
+    if estimate.ndim == 2:
+        return at_least_each_level(estimate)[:, 1:]
+    if quiet and forecaster.ranges:
+        return forecaster.ranges.occurrence(estimate)[:, None]
+    return np.empty((len(estimate), 0))
+
+
+def signal_of(card: Card, forecaster: Forecaster, forecast: Forecast, threshold: float) -> Signal | None:
+    """``None`` if the model cannot judge the threshold: it never saw a quiet face, or has another target."""
+    target, estimate = card.target, forecast.estimate
+    if not target.about_outbursts or not (threshold or target.quiet):
+        return None
+    if threshold and forecaster.ranges:
+        return Signal(
+            forecaster.ranges.at_least(estimate, threshold),
+            estimate >= threshold,
+            forecast.upper >= threshold,
+        )
+    rank = max(int(threshold), 1)
+    chance = chances(forecaster, output_of(forecast), target.quiet)[:, rank - 1]
+    # A mean above zero is no forecast of an outburst, so amounts go by the chance alone.
+    reached = (chance >= 0.5) | (estimate >= rank if target.labels else False)
+    upper_reaches = forecast.upper >= rank if target.labels else chance >= MISS_RATE
+    return Signal(chance, reached, upper_reaches | (chance >= card.validation.watch_from[rank - 1]))
+
+
+def watch_levels(held_out_chances: Floats, y: Floats) -> tuple[float, ...]:
+    """For each threshold, the chance under which at most one outburst in twenty fell.
+
+    Where outbursts are rare, most of them have a chance under 5%, and a 90% range alone would pass them.
+    This is the conformal quantile among the outbursts alone, so rarity does not weaken it.
+    """
+    levels = []
+    for rank, column in enumerate(held_out_chances.T):
+        events = np.sort(column[y > rank])
+        allowed = int(MISS_RATE * (len(events) + 1))
+        levels.append(min(MISS_RATE, float(events[max(allowed - 1, 0)])) if len(events) else 0.0)
+    return tuple(levels)

@@ -1,0 +1,131 @@
+"""How far gas pressure and gas content must fall. A planning aid: only a new measurement clears a face."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from outburst.arrays import Floats, Mask
+from outburst.assessment.alarm import signal_of
+from outburst.assessment.assess import Assessment
+from outburst.rules.book import Rule
+from outburst.rules.verdicts import judge
+
+DRAINED = ("gas_pressure", "gas_content")
+Goal = Literal["limits", "forecast", "range"]
+Readings = Mapping[str, Floats]
+Test = Callable[[Readings], Mask]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The readings at which the goal is met by lowering ``lowered``; ``None`` if no drainage would do it.
+
+    Each goal includes the one before: under the statutory limits, then the forecast under the alarm
+    threshold, then its range too.
+    """
+
+    goal: Goal
+    lowered: tuple[str, ...]
+    targets: dict[str, float] | None
+
+
+@dataclass(frozen=True)
+class Drainage:
+    """``remaining`` are criteria that are reached whatever the gas pressure and content."""
+
+    now: dict[str, float]
+    plans: list[Plan]
+    remaining: list[Rule]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "now": self.now,
+            "plans": [
+                {"goal": plan.goal, "lowered": plan.lowered, "targets": plan.targets} for plan in self.plans
+            ],
+            "remaining": [rule.criterion.id for rule in self.remaining],
+        }
+
+
+def plan_drainage(assessment: Assessment, row: int) -> Drainage:
+    readings = assessment.evidence.readings
+    now = {
+        key: float(readings[key].high[row])
+        for key in DRAINED
+        if key in readings and readings[key].measured[row]
+    }
+    ways = [(key,) for key in now] + ([tuple(now)] if len(now) > 1 else [])
+    plans = [
+        Plan(goal, way, _least_fall(clears, now, {key: min(floors.get(key, 0.0), now[key]) for key in way}))
+        for goal, clears, floors in _goals(assessment, row)
+        for way in ways
+    ]
+    remaining = [
+        outcome.rule
+        for outcome in assessment.verdicts.outcomes
+        if outcome.met[row] and not any(comparison.key in now for comparison in outcome.comparisons)
+    ]
+    return Drainage(now, plans, remaining)
+
+
+def _goals(assessment: Assessment, row: int) -> list[tuple[Goal, Test, dict[str, float]]]:
+    """Each goal's test, and the lowest readings about which it can speak."""
+
+    def under_limits(changed: Readings) -> Mask:
+        evidence = assessment.evidence.repeated(row, changed)
+        clear = np.ones(evidence.count, dtype=bool)
+        for outcome in judge(assessment.site.rules, evidence).outcomes:
+            if any(comparison.key in changed for comparison in outcome.comparisons):
+                clear &= ~(outcome.met | outcome.open)
+        return clear
+
+    outlook = assessment.outlook
+    if outlook is None or outlook.signal is None:
+        return [("limits", under_limits, {})]
+    model = outlook.model
+    places = {
+        quantity.key: place for place, quantity in enumerate(model.card.inputs) if quantity.key in DRAINED
+    }
+
+    def under_threshold(changed: Readings, whole_range: bool) -> Mask:
+        clear = under_limits(changed)
+        X = np.tile(outlook.X[row], (len(clear), 1))
+        for key in changed.keys() & places.keys():
+            X[:, places[key]] = changed[key]
+        signal = signal_of(
+            model.card, model.forecaster, model.forecaster.forecast(X, model.confidence), outlook.threshold
+        )
+        assert signal is not None
+        return clear & ~signal.reached & ~(signal.within_range & whole_range)
+
+    floors = {key: float(model.forecaster.low[place]) for key, place in places.items()}
+    return [
+        ("limits", under_limits, {}),
+        ("forecast", lambda changed: under_threshold(changed, False), floors),
+        ("range", lambda changed: under_threshold(changed, True), floors),
+    ]
+
+
+def _least_fall(clears: Test, now: dict[str, float], floors: dict[str, float]) -> dict[str, float] | None:
+    """Lower the readings in step until the goal is met, then give back whatever each can spare."""
+    found = _highest_clear(clears, now, floors, now)
+    if found is not None and len(floors) > 1:
+        for key in reversed(floors):
+            found = _highest_clear(clears, found, {key: found[key]}, now) or found
+    return found
+
+
+def _highest_clear(
+    clears: Test, held: dict[str, float], floors: dict[str, float], now: dict[str, float]
+) -> dict[str, float] | None:
+    # In hundredths, as the instruments read, rounded towards the cautious side.
+    steps = int(min(max(now[key] - floor for key, floor in floors.items()) * 100 + 3, 4000))
+    changed = {key: np.full(steps, value) for key, value in held.items()}
+    for key, floor in floors.items():
+        path = np.floor(np.linspace(floor, now[key], steps)[:-1] * 100 + 1e-9) / 100
+        changed[key] = np.append(np.maximum(path, floor), now[key])
+    # An uncertified model may dip under the threshold and rise again: all lower readings must clear too.
+    run = int(np.logical_and.accumulate(clears(changed)).sum())
+    return {key: float(values[run - 1]) for key, values in changed.items()} if run else None

@@ -1,0 +1,70 @@
+"""Which rows of a sheet are one test of one face."""
+
+import numpy as np
+import polars as pl
+
+from outburst.arrays import Ints
+from outburst.errors import InputError
+from outburst.findings import Finding
+from outburst.language import say
+from outburst.reading import Column, Table
+
+_TIME_OF_DAY = r"[T\s]*\d{1,2}:\d{2}.*$"
+
+
+def number_faces(table: Table, by_face: bool | None, findings: list[Finding]) -> Ints | None:
+    """A number for each face and date, or ``None`` when every row stands alone."""
+    by_hole = bool(table.find_all("hole") or table.find_all("hole_depth"))
+    if not (by_hole if by_face is None else by_face):
+        return None
+    if by_face and not table.find_all("face"):
+        raise InputError(
+            say("--by-face needs a column that names the face. Point to it with --map HEADER=face.")
+        )
+    # A sheet of holes that names no face is the record of one face.
+    columns = [column for key in ("mine", "seam", "face", "date") for column in table.find_all(key)]
+    if columns:
+        message = say(
+            "Rows that share {columns} are judged together, by their worst readings. --by-row judges each "
+            "alone.",
+            columns=[column.header for column in columns],
+        )
+    else:
+        message = say("All rows are judged as the holes of one face. --by-row judges each alone.")
+    findings.append(Finding("by_face", message))
+    names = [_names(table, column, findings) for column in columns]
+    return _numbered(names) if names else np.zeros(len(table), dtype=np.int64)
+
+
+def number_holes(table: Table, faces: Ints | None) -> Ints | None:
+    """A number for each hole of each face. With no hole column, a face's rows may all be one hole."""
+    if faces is None:
+        return None
+    return _numbered([pl.Series(faces), *(hole.labels().forward_fill() for hole in table.find_all("hole"))])
+
+
+def _names(table: Table, column: Column, findings: list[Finding]) -> pl.Series:
+    labels = column.labels()
+    if column.key == "date":
+        labels = _days(column, labels)
+    filled = labels.str.replace_all(r"\s", "").str.to_lowercase().forward_fill()
+    if (taken := (labels.is_null() & filled.is_not_null()).to_numpy()).any():
+        message = say("{column}: blank cells are taken to repeat the cell above.", column=column.header)
+        findings.append(Finding("filled_down", message, table.rows[taken], column.header, column.letter))
+    return filled
+
+
+def _days(column: Column, labels: pl.Series) -> pl.Series:
+    written = labels.str.replace(_TIME_OF_DAY, "")
+    try:
+        days = pl.Series(column.times()).dt.date().cast(pl.String)
+    except InputError:
+        # Whether the day or the month comes first does not change which dates are equal.
+        return written
+    return days.zip_with(days.is_not_null(), written)
+
+
+def _numbered(names: list[pl.Series]) -> Ints:
+    frame = pl.DataFrame({str(place): column for place, column in enumerate(names)})
+    first_row = pl.int_range(pl.len()).alias("first")
+    return frame.with_columns(first_row).select(pl.col("first").min().over(frame.columns))["first"].to_numpy()

@@ -1,0 +1,77 @@
+"""Why rows got their verdict or warning. A reason is one sentence, and the rows that it holds for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from outburst.arrays import Ints, Mask
+from outburst.language import Message, Text, say
+from outburst.rules.margins import deciding
+from outburst.rules.verdicts import BELOW_LIMITS, DANGER, Verdicts
+from outburst.rules.wording import METHOD_NAMES, citation, describe, reading_name
+
+
+@dataclass(frozen=True)
+class Reason:
+    code: str
+    message: Message
+    rows: Mask
+
+
+def verdict_reasons(verdicts: Verdicts) -> list[Reason]:
+    undecided, reasons = verdicts.codes != DANGER, []
+    for outcome, met in deciding(verdicts):
+        if not (met | outcome.open).any():
+            continue
+        rule = {"criterion": describe(outcome.rule.criterion), "cited": citation(outcome.rule)}
+        reasons.append(Reason("limit_reached", say("Reached: {criterion} ({cited}).", **rule), met))
+        for name, unknown in outcome.unknown.items():
+            message = say(
+                "Not ruled out, as {name} is not known: {criterion} ({cited}).",
+                name=reading_name(name),
+                **rule,
+            )
+            reasons.append(Reason("limit_open", message, outcome.open & unknown & undecided))
+    explained = np.logical_or.reduce([verdicts.codes == BELOW_LIMITS, *(reason.rows for reason in reasons)])
+    for (method, keys), rows in verdicts.lacking.items():
+        message = say(
+            "The {method} still needs {readings}.", method=METHOD_NAMES[method], readings=_either(keys)
+        )
+        reasons.append(Reason("method_incomplete", message, rows & undecided))
+        explained |= rows & undecided
+    measured = np.logical_or.reduce(list(verdicts.complete.values()))
+    elsewhere = ~explained & (measured | ~undecided)
+    nothing = say(
+        "No regional or face method was measured: give gas pressure and content, or K1 (or Δh2 or q) and S."
+    )
+    reasons.append(Reason("no_method", nothing, ~explained & ~elsewhere))
+    reasons.append(Reason("same_face", say("Another row of the same face decides the verdict."), elsewhere))
+    for method, rows in verdicts.complete.items():
+        message = say("Below the limits of the {method}.", method=METHOD_NAMES[method])
+        reasons.append(Reason("below_limits", message, rows & (verdicts.codes == BELOW_LIMITS)))
+    for outcome in verdicts.outcomes:
+        if outcome.rule.looser:
+            message = say(
+                "Judged by {criterion} ({cited}).",
+                criterion=describe(outcome.rule.criterion),
+                cited=citation(outcome.rule),
+            )
+            reasons.append(Reason("looser_limit", message, outcome.applies & undecided))
+    return [reason for reason in reasons if reason.rows.any()]
+
+
+def combinations(reasons: Sequence[Reason], count: int) -> tuple[list[list[Reason]], Ints]:
+    """The distinct sets of reasons, and each row's set: a million rows have only a few."""
+    places = np.zeros(count, dtype=np.int64)
+    # Forty reasons at a time fit in one integer beside the number of the set so far.
+    for start in range(0, len(reasons) or 1, 40):
+        for reason in reasons[start : start + 40]:
+            places = 2 * places + reason.rows
+        _, firsts, places = np.unique(places, return_index=True, return_inverse=True)
+    return [[reason for reason in reasons if reason.rows[row]] for row in firsts], places
+
+
+def _either(keys: Sequence[str]) -> Text:
+    first = reading_name(keys[0])
+    return say("{first} or {second}", first=first, second=_either(keys[1:])) if keys[1:] else first

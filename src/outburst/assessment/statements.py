@@ -1,0 +1,49 @@
+"""How people write the circumstances of a face. Whatever is not plainly understood is unknown (``None``)."""
+
+import re
+
+from outburst.rules.book import FaceType
+
+_YES = r"yes|y|true|1|是|有|√|✓"
+_NO = r"no|n|false|0|none|nil|否|无|没有|不是"
+_PRECURSOR = r"喷孔|顶钻|夹钻|卡钻|煤炮|片帮|掉渣|预兆|动力现象|blowout|jam|spray|kick|precursor"
+_DENIED = r"[无未没不非否]|\b(no|not|none|without)\b"
+
+
+def precursors(text: str) -> bool | None:
+    text = text.casefold()
+    denial = rf"(无|未见|未发现|没有|no )(明显)?(突出)?({_PRECURSOR}|异常)s?(现象)?"
+    if re.fullmatch(
+        rf"{_NO}|正常|normal|未见|未发现|{denial}([、 ]?({_PRECURSOR})|[、,; ]*{denial})*(现象)?", text
+    ):
+        return False
+    clauses = re.split(r"[,;。]", text)
+    seen = any(re.search(_PRECURSOR, clause) and not re.search(_DENIED, clause) for clause in clauses)
+    return True if seen or re.fullmatch(rf"{_YES}|seen|observed", text) else None
+
+
+def structural_zone(text: str) -> bool | None:
+    return _either(
+        text,
+        rf"{_YES}|(地质)?构造(破坏)?[带区]|断层带?|structural( zone)?",
+        rf"{_NO}|[非无]构造[带区]?|正常[带区]?|normal",
+    )
+
+
+def wet(text: str) -> bool | None:
+    return _either(text, r"wet( sample)?|湿(煤)?样?", r"dry( sample)?|干(煤)?样?")
+
+
+def face_type(text: str) -> FaceType | None:
+    text = text.casefold()
+    # Uncovering has the stricter limits, so it wins in a name such as 石门揭煤掘进.
+    if re.search(r"揭煤|石门|uncover|cross-?cut", text):
+        return "uncovering"
+    if re.search(r"采煤|回采|综采|综放|炮采|longwall", text):
+        return "longwall"
+    return "heading" if re.search(r"掘进|煤巷|综掘|炮掘|heading|roadway|development", text) else None
+
+
+def _either(text: str, yes: str, no: str) -> bool | None:
+    text = text.casefold()
+    return True if re.fullmatch(yes, text) else False if re.fullmatch(no, text) else None

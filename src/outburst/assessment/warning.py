@@ -1,0 +1,60 @@
+"""Red, amber or green. The colour is the worst of the verdict and the reasons: nothing can lower it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints
+from outburst.assessment.reasons import Reason
+from outburst.evaluation.metrics import proportion
+from outburst.language import say
+from outburst.reading import Table
+from outburst.rules.verdicts import BELOW_LIMITS
+
+WARNINGS = ("green", "amber", "red")
+GREEN, AMBER, RED = range(3)
+# Reasons that only inform. Any other is amber at least, so that a new one cannot be green by oversight.
+_COLOURS = {
+    "below_limits": GREEN,
+    "looser_limit": GREEN,
+    "milder_than_training": GREEN,
+    "forecast_reaches": RED,
+}
+
+
+def colours(verdict_codes: Ints, reasons: Sequence[Reason]) -> Ints:
+    """Indices of ``WARNINGS``, which run in step with the verdicts."""
+    codes = verdict_codes
+    for reason in reasons:
+        codes = np.maximum(codes, reason.rows * _COLOURS.get(reason.code, AMBER))
+    return codes
+
+
+def reading_reasons(table: Table, inputs: Collection[str]) -> list[Reason]:
+    """Unreadable cells in any indicator's column, and open bounds in the columns that a model reads."""
+    reasons, used = [], [table.find(name) for name in inputs]
+    for column in table.columns:
+        is_input = any(column is other for other in used)
+        if column.problem is not None:
+            message = say("Column not understood: {column}.", column=column.header)
+            reasons.append(Reason("unreadable", message, np.ones(len(table), dtype=bool)))
+        elif (column.indicator and column.indicator.role == "input") or (
+            is_input and column.kind == "number"
+        ):
+            reasons.append(
+                Reason("unreadable", say("Unreadable: {column}.", column=column.header), column.unreadable)
+            )
+        if is_input:
+            message = say("May be worse than written: {column}.", column=column.header)
+            reasons.append(Reason("doubtful", message, column.doubtful))
+    return [reason for reason in reasons if reason.rows.any()]
+
+
+def green_figures(warnings: Ints, verdict_codes: Ints, outcomes: Floats) -> dict[str, Any]:
+    """How many outbursts were green, and how many of the quiet faces below the limits."""
+    events, quiet = outcomes > 0, (outcomes == 0) & (verdict_codes == BELOW_LIMITS)
+    return {
+        name: proportion(int((warnings[rows] == GREEN).sum()), int(rows.sum()))
+        for name, rows in (("outbursts_green", events), ("quiet_green", quiet))
+    }
