@@ -1,0 +1,90 @@
+"""Why a row's forecast is what it is, what would have to change, and how the model behaves as a whole."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from outburst.arrays import Floats
+from outburst.assessment.assess import Assessment
+from outburst.assessment.behaviour import Behaviour, Lens, behaviour_of
+from outburst.assessment.contributions import contributions
+from outburst.assessment.drainage import Drainage, plan_drainage
+from outburst.assessment.entries import assessment_json
+from outburst.assessment.similar import Case, similar_cases
+from outburst.errors import InputError
+from outburst.language import say
+
+BACKGROUND_CASES = 32
+PLANNING_AID = say("This is a planning aid. Only a new measurement clears a face.")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """``baseline`` and the ``contributions`` add up to ``explained``, the number that ``lens`` gives."""
+
+    assessment: Assessment
+    position: int
+    lens: Lens
+    values: Floats
+    explained: float
+    baseline: float
+    contributions: Floats
+    similar: list[Case]
+    drainage: Drainage
+    behaviour: Behaviour
+
+    def to_json(self) -> dict[str, Any]:
+        model, whole = self.lens.model, assessment_json(self.assessment, [self.position])
+        names = [quantity.name for quantity in model.card.inputs]
+        return whole.pop("rows")[0] | {
+            "explained": {"quantity": str(self.lens.title), "value": self.explained},
+            "baseline": self.baseline,
+            "contributions": dict(zip(names, self.contributions.tolist(), strict=True)),
+            "similar": [
+                asdict(case) | {"inputs": dict(zip(names, case.inputs, strict=True))} for case in self.similar
+            ],
+            "drainage": self.drainage.to_json() | {"note": str(PLANNING_AID)},
+            **self.behaviour.to_json(model),
+            **whole,
+        }
+
+
+def explain(assessment: Assessment, row: int | None = None) -> Explanation:
+    """Explains a result of ``predict``. ``row`` is a number in the sheet; by default, the gravest row's."""
+    outlook = assessment.outlook
+    if outlook is None:
+        raise InputError(say("An explanation needs a model."))
+    lens = Lens(outlook.model, outlook.threshold)
+    position = _position(assessment, row)
+    values = outlook.X[position]
+    baseline, shares = contributions(lens, values, lens.cases(BACKGROUND_CASES))
+    return Explanation(
+        assessment,
+        position,
+        lens,
+        values,
+        float(lens(values[None])[0]),
+        baseline,
+        shares,
+        similar_cases(outlook.model, values),
+        plan_drainage(assessment, position),
+        behaviour_of(lens, assessment.site.rules, values),
+    )
+
+
+def _position(assessment: Assessment, row: int | None) -> int:
+    rows = assessment.table.rows
+    if row is None:
+        return int(assessment.worst_first()[0])
+    if not rows[0] <= row <= rows[-1] or row not in rows:
+        raise InputError(
+            say(
+                "Row {row} is not a data row. Rows are numbered as in the sheet, here from {first} to "
+                "{last}.",
+                row=row,
+                first=rows[0],
+                last=rows[-1],
+            )
+        )
+    return int(np.searchsorted(rows, row))

@@ -1,0 +1,44 @@
+"""A model's forecasts for a sheet, with the verdict and the warning beside each."""
+
+from typing import Any
+
+from outburst.assessment.assess import Assessment, apply_model
+from outburst.assessment.site import Site
+from outburst.assessment.sizes import SizeClasses
+from outburst.errors import InputError
+from outburst.language import say
+from outburst.model import Model
+from outburst.reading import ReadOptions, Table
+from outburst.workflows.options import SeriesChoice
+
+
+def predict(
+    model: Model,
+    data: Any,
+    reading: ReadOptions | None = None,
+    site: Site | None = None,
+    alarm_at: str | float | None = None,
+    size_classes: str | None = None,
+    series: SeriesChoice | None = None,
+) -> Assessment:
+    """``data`` is a file, a table, a data frame or a list of dictionaries."""
+    sizes = SizeClasses.parse(size_classes) if size_classes else None
+    return apply_model(model, read_for(model, data, reading, series), site or Site(), alarm_at, sizes)
+
+
+def read_for(model: Model, data: Any, reading: ReadOptions | None, series: SeriesChoice | None) -> Table:
+    """The table as the model needs it, with the dynamic slope taken over the window of its training."""
+    table = model.read(data, reading)
+    if series is None:
+        return table
+    from outburst.workflows.slopes import SeriesOptions, with_dynamic_slope
+
+    if model.slope is None:
+        raise InputError(say("This model was not trained with --series, so it has no window for the slope."))
+    if series.window_minutes not in (None, model.slope.window_minutes):
+        problem = say(
+            "This model's slope window is {minutes} minutes. Leave out --window.",
+            minutes=model.slope.window_minutes,
+        )
+        raise InputError(problem)
+    return with_dynamic_slope(table, SeriesOptions(series.path, series.column, model.slope.window_minutes))

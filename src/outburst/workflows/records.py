@@ -1,0 +1,279 @@
+"""Past records made ready to learn from: which columns are inputs, and which rows have an outcome."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from msgspec import structs
+
+from outburst import catalogue
+from outburst.arrays import Floats, Ints
+from outburst.errors import InputError
+from outburst.files import Source
+from outburst.findings import Finding
+from outburst.language import say
+from outburst.model.inputs import values_of
+from outburst.model.labels import distinct_labels, folded
+from outburst.model.schema import Input, Target
+from outburst.predictors.absent_levels import MOST_LEVELS
+from outburst.reading import Column, ReadOptions, Table
+from outburst.workflows.options import FitOptions
+from outburst.workflows.targets import choose_target, outcomes_of
+
+FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 8, 500_000, 200
+LARGEST_VALUE = 1e30
+# The first paper drops what is more than a fifth missing.
+MOST_MISSING = 0.2
+_SIGNS: dict[str, Literal[-1, 0, 1]] = {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1, "−": -1, "0": 0}
+
+
+@dataclass(frozen=True)
+class Records:
+    """``X`` has NaN for gaps. ``y`` holds amounts, or ranks of ``target.labels``.
+
+    ``kept`` indexes the rows of all ``tables`` laid end to end.
+    """
+
+    tables: Sequence[Table]
+    inputs: tuple[Input, ...]
+    target: Target
+    X: Floats
+    y: Floats
+    kept: Ints
+    findings: list[Finding]
+
+    @property
+    def directions(self) -> Ints:
+        return np.array([column.direction for column in self.inputs], dtype=np.int64)
+
+    @property
+    def level_count(self) -> int:
+        return len(self.target.labels)
+
+    @property
+    def simulated(self) -> bool:
+        return any(table.simulated for table in self.tables)
+
+    @property
+    def sources(self) -> Ints:
+        """The index of each record's table."""
+        return self.select([np.full(len(table), place) for place, table in enumerate(self.tables)])
+
+    @property
+    def rows(self) -> Ints:
+        """Each record's row number in its sheet."""
+        return self.select([table.rows for table in self.tables])
+
+    def select(self, by_table: Sequence[Any]) -> Any:
+        """From one array for each table, the entries of these records."""
+        return np.concatenate(by_table)[self.kept]
+
+    def point_out(self, kind: str, message: Any, records: Any, name: str | None = None) -> list[Finding]:
+        """A finding for each table that holds some of ``records``, naming cells if ``name`` is a column."""
+        chosen = np.zeros(sum(map(len, self.tables)), dtype=bool)
+        chosen[self.kept[records]] = True
+        return _point_out(self.tables, kind, message, chosen, name)
+
+
+def read_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
+    """Several files, of which some may already use the catalogue's names."""
+    if len(sources) == 1:
+        return [options.read(sources[0])]
+    tables = [replace(options, mapping={}).read(source, remembered=options.mapping) for source in sources]
+    for header in options.mapping or ():
+        if all(table.find(header) is None for table in tables):
+            tables[0].column(header)
+    seen: dict[str, Table] = {}
+    for table in tables:
+        if (first := seen.setdefault(table.sha256, table)) is not table:
+            raise InputError(
+                say(
+                    "{first} and {second} are the same records. Give them once.",
+                    first=first.source,
+                    second=table.source,
+                )
+            )
+    return tables
+
+
+def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
+    several = len(tables) > 1
+    findings = [
+        replace(f, source=table.source if several else None) for table in tables for f in table.findings
+    ]
+    target = choose_target(tables, options, findings)
+    y = np.concatenate([outcomes_of(target, table) for table in tables])
+    usable = ~np.isnan(y)
+    findings += _point_out(tables, "skipped", say("Rows with no outcome are skipped."), ~usable, target.name)
+    inputs, values = [], []
+    for column in _candidates(tables, target, options, findings):
+        quantity = _as_input(tables, column, target, options, findings)
+        cells = np.concatenate([_cells(quantity, table) for table in tables])
+        missing = np.isnan(cells)
+        if (missing & ~np.isnan(y)).sum() > MOST_MISSING * (~np.isnan(y)).sum():
+            if not options.columns:
+                message = say(
+                    "{column} is more than 20% missing, so it is not an input. Name it in --columns to "
+                    "train on the rows that have it.",
+                    column=column.header,
+                )
+                findings.append(Finding("unused", message, column=column.header))
+                continue
+            message = say(
+                "{column} is more than 20% missing, so the rows without it are skipped.", column=column.header
+            )
+            findings += _point_out(tables, "skipped", message, usable & missing, quantity.name)
+            usable &= ~missing
+        inputs.append(quantity)
+        values.append(cells)
+    if not inputs:
+        _refuse_no_inputs(tables[0], target)
+    _check_directions(tables, inputs, options)
+    X = np.column_stack(values)
+    empty = usable & np.isnan(X).all(axis=1)
+    findings += _point_out(tables, "skipped", say("Rows with none of the inputs are skipped."), empty, None)
+    kept = np.flatnonzero(usable & ~empty)
+    records = _with_present_outcomes(Records(tables, tuple(inputs), target, X[kept], y[kept], kept, findings))
+    for quantity, gaps in zip(inputs, np.isnan(records.X).T, strict=True):
+        message = say("{column}: gaps are filled from the training rows.", column=quantity.header)
+        findings += records.point_out("filled", message, gaps, quantity.name)
+    return records
+
+
+def _candidates(
+    tables: Sequence[Table], target: Target, options: FitOptions, findings: list[Finding]
+) -> list[Column]:
+    if options.columns:
+        chosen = {(column := _anywhere(tables, name)).name: column for name in options.columns}
+        if target.name in chosen:
+            raise InputError(
+                say("{column} is the target, so it cannot be an input too.", column=target.header)
+            )
+        return list(chosen.values())
+    columns = {
+        column.name: column
+        for table in reversed(tables)
+        for column in table.columns
+        if column.name != target.name
+    }
+    if unused := [
+        column.header for column in columns.values() if column.indicator is None and column.kind == "number"
+    ]:
+        message = say(
+            "Not used: {columns}. To use one, name it in --columns, or say what it is with --map HEADER=KEY.",
+            columns=unused,
+        )
+        findings.append(Finding("unused", message))
+    # In the catalogue's order, so that the order of a sheet's columns cannot change the model.
+    return [
+        columns[key]
+        for key, known in catalogue.INDICATORS.items()
+        if key in columns and known.role == "input"
+    ]
+
+
+def _anywhere(tables: Sequence[Table], name: str) -> Column:
+    return next((table for table in tables if table.find(name) is not None), tables[0]).column(name)
+
+
+def _cells(quantity: Input, table: Table) -> Floats:
+    return np.full(len(table), np.nan) if table.find(quantity.name) is None else values_of(quantity, table)
+
+
+def _as_input(
+    tables: Sequence[Table], column: Column, target: Target, options: FitOptions, findings: list[Finding]
+) -> Input:
+    indicator = column.indicator
+    direction: Any = indicator.direction if indicator and target.about_outbursts else 0
+    for name, sign in options.directions.items():
+        if _anywhere(tables, name).name == column.name:
+            if folded(sign) not in _SIGNS:
+                raise InputError(say('A direction is +, - or 0, not "{sign}".', sign=sign))
+            direction = _SIGNS[folded(sign)]
+    labels: list[str] = []
+    if column.kind == "text" and not (indicator and indicator.role == "input"):
+        found = [
+            distinct_labels(cells)[0] for table in tables if (cells := table.find(column.name)) is not None
+        ]
+        labels = sorted({folded(label) for part in found for label in part})
+        if len(labels) > MOST_LEVELS:
+            problem = say(
+                "{column} holds {count} different texts. An input has numbers, or {limit} labels at most.",
+                column=column.header,
+                count=len(labels),
+                limit=MOST_LEVELS,
+            )
+            raise InputError(problem)
+        labels = catalogue.order_levels(labels) or labels
+        message = say(
+            "{column} is text, and is numbered in this order: {labels}.", column=column.header, labels=labels
+        )
+        findings.append(Finding("coded", message, column=column.header))
+    unit = indicator.unit if indicator else ""
+    return Input(header=column.header, key=column.key, unit=unit, labels=tuple(labels), direction=direction)
+
+
+def _check_directions(tables: Sequence[Table], inputs: Sequence[Input], options: FitOptions) -> None:
+    for name in options.directions:
+        if _anywhere(tables, name).name not in {quantity.name for quantity in inputs}:
+            raise InputError(
+                say("--direction names {column}, which is not an input. Add it to --columns.", column=name)
+            )
+
+
+def _refuse_no_inputs(table: Table, target: Target) -> None:
+    raise InputError(
+        say(
+            "{file} has no recognised indicator that is at least 80% filled. Name the inputs with "
+            "--columns, or "
+            "say what they are with --map HEADER=KEY. Its numeric columns are: {columns}.",
+            file=table.source,
+            columns=[c.header for c in table.columns if c.kind == "number" and c.name != target.name],
+        )
+    )
+
+
+def _with_present_outcomes(records: Records) -> Records:
+    """The records, if they can be learned from, with only the levels that they hold."""
+    rows, inputs = records.X.shape
+    if not FEWEST_ROWS <= rows <= MOST_ROWS or inputs > MOST_INPUTS:
+        raise InputError(
+            say(
+                "Training takes {fewest} to {most} rows with an outcome, and up to {most_inputs} inputs. "
+                "There are {rows} such rows and {inputs} inputs.",
+                fewest=FEWEST_ROWS,
+                most=MOST_ROWS,
+                most_inputs=MOST_INPUTS,
+                rows=rows,
+                inputs=inputs,
+            )
+        )
+    if (huge := (np.abs(np.column_stack([records.X, records.y])) > LARGEST_VALUE).any(axis=1)).any():
+        raise InputError(
+            say("Row {row} holds a number too large to be a reading.", row=records.rows[huge][0])
+        )
+    target, y = records.target, records.y
+    present, ranks = np.unique(y, return_inverse=True)
+    if len(present) < 2:
+        raise InputError(
+            say("{column} is the same in every row, so there is nothing to learn.", column=target.header)
+        )
+    changes: dict[str, Any] = {"quiet": target.quiet and bool(present[0] == 0)}
+    if target.labels:
+        changes["labels"], y = tuple(target.labels[int(rank)] for rank in present), ranks.astype(float)
+    return replace(records, target=structs.replace(target, **changes), y=y)
+
+
+def _point_out(
+    tables: Sequence[Table], kind: str, message: Any, chosen: Any, name: str | None
+) -> list[Finding]:
+    findings = []
+    for table, rows in zip(tables, np.split(chosen, np.cumsum([len(t) for t in tables])[:-1]), strict=True):
+        if rows.any():
+            column = table.find(name) if name else None
+            header, letter = (None, "") if column is None else (column.header, column.letter)
+            findings.append(
+                Finding(kind, message, table.rows[rows], header, letter, table.source if tables[1:] else None)
+            )
+    return findings

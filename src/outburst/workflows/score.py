@@ -1,0 +1,128 @@
+"""A saved model against outcomes that it has not seen."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from outburst.arrays import Floats
+from outburst.assessment.alarm import output_of
+from outburst.assessment.assess import Assessment, apply_model
+from outburst.assessment.entries import model_json, table_json
+from outburst.assessment.site import Site
+from outburst.assessment.warning import green_figures
+from outburst.errors import InputError
+from outburst.evaluation.metrics import proportion, ranked_probability_scores
+from outburst.evaluation.scores import scores_of
+from outburst.findings import Finding
+from outburst.language import Message, say
+from outburst.model import Model
+from outburst.model.inputs import fingerprints
+from outburst.reading import ReadOptions
+from outburst.workflows.options import SeriesChoice
+from outburst.workflows.predict import read_for
+from outburst.workflows.targets import outcomes_of
+
+FEWEST_ROWS = 10
+# Several signs are tested, and each only at 99%, so that an unchanged mine seldom shows one.
+CONFIDENCE, Z = 0.99, 2.58
+TOLERATED_ERROR = 1.25
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """``drifted`` is ``None`` when the rows are too few to tell. ``signs`` say what has changed."""
+
+    model: Model
+    assessment: Assessment
+    y: Floats
+    estimates: Floats
+    scores: dict[str, Any]
+    signs: list[Message]
+    drifted: bool | None
+    findings: list[Finding]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "model": model_json(self.model),
+            "rows": len(self.y),
+            "scores": self.scores,
+            "trained_scores": self.model.card.validation.scores,
+            "drifted": self.drifted,
+            "reasons": [str(sign) for sign in self.signs],
+            "findings": [finding.to_json() for finding in self.findings],
+            "input": table_json(self.assessment.table),
+            "simulated": self.assessment.simulated,
+        }
+
+
+def score(
+    model: Model, data: Any, reading: ReadOptions | None = None, series: SeriesChoice | None = None
+) -> Scoring:
+    table = read_for(model, data, reading, series)
+    outcomes = outcomes_of(model.card.target, table)
+    assessment = apply_model(model, table, Site())
+    outlook = assessment.outlook
+    assert outlook is not None
+    unknown = np.isnan(outcomes)
+    seen = ~unknown & np.isin(fingerprints(outlook.X, outcomes), model.card.cases.fingerprints)
+    skipped = (
+        (say("Rows with no outcome are skipped."), unknown),
+        (say("Rows that the model was trained on are skipped."), seen),
+    )
+    findings = [Finding("skipped", message, table.rows[rows]) for message, rows in skipped if rows.any()]
+    if not (new := ~unknown & ~seen).any():
+        raise InputError(
+            say("{file} has no row with an outcome that the model was not trained on.", file=table.source)
+        )
+    y, forecast = outcomes[new], outlook.forecast
+    estimates = output_of(forecast)[new]
+    scores = scores_of(y, estimates)
+    covered = (forecast.lower[new] <= y) & (y <= forecast.upper[new])
+    scores["coverage"] = float(covered.mean())
+    if model.card.target.quiet:
+        scores |= green_figures(assessment.severity[new], assessment.verdicts.codes[new], y)
+    signs = _signs(model, y, estimates, covered, outlook.outside[new].any(axis=1), scores)
+    drifted = True if signs else None if len(y) < FEWEST_ROWS else False
+    return Scoring(model, assessment, y, estimates, scores, signs, drifted, findings + assessment.findings)
+
+
+def _signs(
+    model: Model, y: Floats, estimates: Floats, covered: Any, outside: Any, scores: dict[str, Any]
+) -> list[Message]:
+    card, signs = model.card, []
+    trained = card.validation.scores
+
+    def surely_above(rows: Any, rate: float) -> bool:
+        return len(rows) > 2 and bool(
+            proportion(int(rows.sum()), len(rows), CONFIDENCE)["interval"][0] > rate
+        )
+
+    # The training figure is itself an estimate, hence the five points of slack.
+    if surely_above(~covered, 1.05 - min(model.confidence, trained["coverage"])):
+        signs.append(
+            say("The ranges held only {held} of {count} outcomes.", held=int(covered.sum()), count=len(y))
+        )
+    by_level = estimates.ndim == 2
+    losses = ranked_probability_scores(y.astype(np.int64), estimates) if by_level else np.abs(estimates - y)
+    before = trained["rps" if by_level else "mae"]
+    doubt = Z * losses.std() * np.sqrt(1 / len(y) + 1 / card.provenance.rows)
+    if len(y) >= FEWEST_ROWS and losses.mean() > max(before + doubt, TOLERATED_ERROR * before):
+        signs.append(
+            say("The mean error rose from {before} to {now}.", before=before, now=float(losses.mean()))
+        )
+    # A new row is beyond one end of one input's range with a chance of 1 in n + 1.
+    if surely_above(outside, min(1.0, 0.1 + 2 * len(card.inputs) / (card.provenance.rows + 1))):
+        signs.append(
+            say(
+                "{count} of {rows} rows lie outside the training range.",
+                count=int(outside.sum()),
+                rows=len(y),
+            )
+        )
+    missed = scores.get("outbursts_green")
+    if missed and surely_above(np.arange(missed["of"]) < missed["count"], 0.05):
+        signs.append(
+            say("{count} of {events} outbursts were green.", count=missed["count"], events=missed["of"])
+        )
+    return signs

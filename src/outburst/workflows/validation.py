@@ -1,0 +1,86 @@
+"""What a method earns on rows that its fit never saw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from outburst.arrays import Floats, Mask
+from outburst.assessment.alarm import chances, watch_levels
+from outburst.evaluation.folds import Fold
+from outburst.evaluation.metrics import roc_auc
+from outburst.evaluation.scores import scores_of
+from outburst.learning.ranges import calibrate_ranges
+from outburst.model.schema import Validation
+from outburst.predictors.forecaster import Forecaster
+from outburst.workflows.records import Records
+
+# One-sided 1%: a model of noise must rarely be allowed to give green.
+SKILL_Z = 2.33
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each record's forecast by the fold that left it out. ``forecasters`` have their ranges."""
+
+    folds: Sequence[Fold]
+    forecasters: Sequence[Forecaster]
+    estimates: Floats
+    chances: Floats
+    no_skill: Floats
+
+
+def hold_out(records: Records, folds: Sequence[Fold], fitted: Sequence[Forecaster]) -> HeldOut:
+    X, y = records.X, records.y
+    order = np.argsort(np.concatenate([fold.test for fold in folds]))
+    estimates = np.concatenate(
+        [each.estimate(X[fold.test]) for fold, each in zip(folds, fitted, strict=True)]
+    )[order]
+    forecasters = [
+        with_ranges(each, estimates[fold.train], y[fold.train])
+        for fold, each in zip(folds, fitted, strict=True)
+    ]
+    reaching = [
+        chances(each, estimates[fold.test], records.target.quiet)
+        for fold, each in zip(folds, forecasters, strict=True)
+    ]
+    outcomes = np.eye(records.level_count)[y.astype(int)] if records.level_count else y
+    means = [np.repeat([outcomes[fold.train].mean(axis=0)], len(fold.test), axis=0) for fold in folds]
+    return HeldOut(
+        folds, forecasters, estimates, np.concatenate(reaching)[order], np.concatenate(means)[order]
+    )
+
+
+def with_ranges(forecaster: Forecaster, held_out_estimates: Floats, y: Floats) -> Forecaster:
+    """Levels have probabilities, and the default model has ranges of its own; the rest get theirs here."""
+    if held_out_estimates.ndim == 2 or forecaster.ranges:
+        return forecaster
+    return replace(forecaster, ranges=calibrate_ranges(held_out_estimates, y))
+
+
+def validate(records: Records, held: HeldOut, rows: Any = slice(None)) -> Validation:
+    """The scores over ``rows``, and what they allow the warning to trust."""
+    y, reaching = records.y[rows], held.chances[rows]
+    scores, no_skill = scores_of(y, held.estimates[rows]), scores_of(y, held.no_skill[rows])
+    # One giant event can decide the squared error of a heavy-tailed amount, so either error will do.
+    skilful = any(
+        scores[name] < no_skill[name] for name in (["rps"] if records.level_count else ["rmse", "mae"])
+    )
+    if records.target.quiet:
+        skilful = skilful and _tells_apart(y > 0, reaching[:, 0])
+    return Validation(
+        folds=len(held.folds),
+        scores=scores,
+        no_skill=no_skill,
+        skilful=skilful,
+        watch_from=watch_levels(reaching, y),
+    )
+
+
+def _tells_apart(happened: Mask, chance: Floats) -> bool:
+    """The Mann-Whitney test that outbursts get higher chances than quiet faces."""
+    area, events, others = roc_auc(happened, chance), int(happened.sum()), int((~happened).sum())
+    return (
+        area is not None and area - 0.5 >= SKILL_Z * ((events + others + 1) / (12 * events * others)) ** 0.5
+    )
