@@ -1,0 +1,200 @@
+"""The results of ``check`` and ``predict``."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from outburst.assessment.alarm import threshold_name
+from outburst.assessment.assess import Assessment
+from outburst.assessment.warning import WARNINGS as COLOURS
+from outburst.language import Text, say, show
+from outburst.report.document import Block, Document, Grid, Lines, Paragraph, Section, Signatures, Tone
+from outburst.report.wording import VERDICTS, WARNINGS, findings_section, percent, provenance_section
+from outburst.rules.margins import Margin
+from outburst.rules.verdicts import VERDICTS as VERDICT_NAMES
+from outburst.rules.wording import citation, describe, reading_name, reading_unit
+
+MOST_ROWS = 3000
+ADVICE = say("A forecast is advice. It can raise a warning, and never clears a face: the regulation decides.")
+CONFIRM = say("Confirm the limits against the edition in force and your mine's approved values.")
+
+
+def assessment_document(
+    assessment: Assessment, more: Sequence[Section] = (), most_rows: int = MOST_ROWS
+) -> Document:
+    signing = Signatures([say("Measured by"), say("Checked by"), say("Chief engineer"), say("Date")])
+    return Document(
+        say("Forecast for {file}", file=assessment.table.source)
+        if assessment.outlook
+        else say("Statutory check of {file}", file=assessment.table.source),
+        [*summary(assessment), Paragraph(ADVICE if assessment.outlook else CONFIRM, "note")],
+        [
+            Section(say("Rows, the most dangerous first"), [rows_grid(assessment, most_rows)]),
+            *more,
+            findings_section(assessment.findings),
+            origin_section(assessment),
+            Section(say("Signatures"), [signing]),
+        ],
+        assessment.simulated,
+    )
+
+
+def summary(assessment: Assessment) -> list[Block]:
+    total, blocks = len(assessment.table), []
+    if assessment.warnings is not None:
+        green, amber, red = np.bincount(assessment.warnings, minlength=3).tolist()
+        text = say(
+            "Warnings on {total} rows: {red} red, {amber} amber, {green} green.",
+            total=total,
+            red=red,
+            amber=amber,
+            green=green,
+        )
+        blocks.append(Paragraph(text, _tone(red, amber)))
+    below, undetermined, danger = np.bincount(assessment.verdicts.codes, minlength=3).tolist()
+    text = say(
+        "Statutory verdicts on {total} rows: {danger} in danger, {undetermined} undetermined, {below} below "
+        "the limits.",
+        total=total,
+        danger=danger,
+        undetermined=undetermined,
+        below=below,
+    )
+    blocks.append(Paragraph(text, "plain" if blocks else _tone(danger, undetermined)))
+    if assessment.outlook and assessment.warnings is None:
+        title = assessment.outlook.model.card.target.title
+        blocks.append(
+            Paragraph(say("This model forecasts {target}, so it gives no outburst warning.", target=title))
+        )
+    return [*blocks]
+
+
+def origin_section(assessment: Assessment) -> Section:
+    rules, outlook = assessment.site.rules, assessment.outlook
+    facts: list[tuple[Text, object]] = [(say("Rules"), f"{rules.source} {rules.edition}")]
+    if rules.approved_by:
+        facts.append((say("Mine's limits approved by"), rules.approved_by))
+    if outlook:
+        card = outlook.model.card
+        facts.append((say("Model"), f"{outlook.model.id} ({card.provenance.method})"))
+        facts.append((say("Certified monotone"), say("yes") if card.certified else say("no")))
+        if card.target.about_outbursts:
+            facts.append((say("Alarm threshold"), threshold_name(card.target, outlook.threshold)))
+    return provenance_section([assessment.table], *facts)
+
+
+def rows_grid(assessment: Assessment, most_rows: int = MOST_ROWS) -> Grid:
+    table, shown = assessment.table, assessment.worst_first()[:most_rows]
+    names = [column for key in ("face", "date") for column in table.find_all(key)[:1]]
+    columns: list[tuple[Text, Sequence[object]]] = [(say("Row"), table.rows[shown].tolist())]
+    columns += [(column.header, column.text.gather(shown).to_list()) for column in names]
+    if assessment.warnings is not None:
+        columns.append((say("Warning"), [WARNINGS[COLOURS[code]] for code in assessment.warnings[shown]]))
+    columns.append(
+        (say("Verdict"), [VERDICTS[VERDICT_NAMES[code]] for code in assessment.verdicts.codes[shown]])
+    )
+    if assessment.outlook:
+        columns += forecast_columns(assessment, shown.tolist())
+        columns.append((say("Reasons"), [Lines(reasons_of(assessment, row)) for row in shown]))
+    else:
+        readings = [
+            [_against_limit(each, row) for each in assessment.margins if each.rows[row]] for row in shown
+        ]
+        columns.append((say("Readings against their limits"), [Lines(lines) for lines in readings]))
+        columns.append((say("Notes"), [Lines(reasons_of(assessment, row, "limit_reached")) for row in shown]))
+    headers, cells = zip(*columns, strict=True)
+    return Grid("rows", headers, list(zip(*cells, strict=True)), more=len(table) - len(shown))
+
+
+def forecast_columns(assessment: Assessment, rows: list[int]) -> list[tuple[Text, Sequence[object]]]:
+    outlook = assessment.outlook
+    if outlook is None:
+        return []
+    forecast, target = outlook.forecast, outlook.model.card.target
+    estimate, lower, upper = (
+        [target.labels[int(value)] if target.labels else _amount(value) for value in values[rows].tolist()]
+        for values in (forecast.estimate, forecast.lower, forecast.upper)
+    )
+    spans = [say("{low} to {high}", low=low, high=high) for low, high in zip(lower, upper, strict=True)]
+    columns: list[tuple[Text, Sequence[object]]] = [
+        (say("Forecast ({unit})", unit=target.unit) if target.unit else say("Forecast"), estimate),
+        (say("{level} range", level=percent(outlook.model.confidence)), spans),
+    ]
+    if outlook.signal:
+        title = say("Chance of {event}", event=threshold_name(target, outlook.threshold))
+        columns.append((title, [percent(chance) for chance in outlook.signal.chance[rows].tolist()]))
+    if shares := assessment.probabilities:
+        columns.append(
+            (
+                say("Probabilities"),
+                [[f"{name} {percent(shares[name][row])}" for name in shares] for row in rows],
+            )
+        )
+    return columns
+
+
+def reasons_of(assessment: Assessment, row: int, leaving_out: str = "") -> list[Text]:
+    return [
+        reason.message for reason in assessment.reasons if reason.rows[row] and reason.code != leaving_out
+    ]
+
+
+def limits_grid(assessment: Assessment, row: int) -> Grid:
+    """One row's readings against their limits."""
+    states = {
+        "reached": VERDICTS["danger"],
+        "open": VERDICTS["undetermined"],
+        "below": VERDICTS["below_limits"],
+    }
+    rows = []
+    for margin in assessment.margins:
+        if margin.rows[row]:
+            each = margin.comparison
+            numbers = (
+                [float(values[row]) for values in (each.value, each.limit, each.margin)]
+                if each
+                else [None] * 3
+            )
+            key = each.key if each else "precursors"
+            rows.append(
+                [states[margin.state], reading_name(key), *numbers, reading_unit(key), citation(margin.rule)]
+            )
+    headers = [
+        say("Verdict"),
+        say("Indicator"),
+        say("Value"),
+        say("Limit"),
+        say("Margin"),
+        say("Unit"),
+        say("Article"),
+    ]
+    return Grid("limits", headers, rows)
+
+
+def _against_limit(margin: Margin, row: int) -> object:
+    comparison, cited = margin.comparison, citation(margin.rule)
+    mark = {"reached": "■ ", "open": "▲ ", "below": ""}[margin.state]
+    if comparison is None:
+        return say(
+            "{mark}{criterion} ({cited})", mark=mark, criterion=describe(margin.rule.criterion), cited=cited
+        )
+    unit = reading_unit(comparison.key)
+    return say(
+        "{mark}{name} {value}, limit {limit}, margin {margin} ({cited})",
+        mark=mark,
+        name=reading_name(comparison.key),
+        # Every digit, or 0.73999 would read as if it were at its limit.
+        value=f"{comparison.value[row]:.10g} {unit}".replace("nan", "?").strip(),
+        limit=float(comparison.limit[row]),
+        margin=show(float(comparison.margin[row])),
+        cited=cited,
+    )
+
+
+def _amount(value: float) -> float:
+    """Three significant digits are more than any forecast here can claim."""
+    return float(f"{value:.3g}")
+
+
+def _tone(worst: int, doubtful: int) -> Tone:
+    return "red" if worst else "amber" if doubtful else "green"

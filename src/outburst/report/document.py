@@ -1,0 +1,95 @@
+"""A result laid out for people. The terminal, the report file and the web app all render this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from outburst.language import Text
+
+Tone = Literal["red", "amber", "green", "note", "plain"]
+# A shape goes with each colour, for black-and-white print and colour-blind readers. All are in GBK.
+MARKS = {"red": "■", "amber": "▲", "green": "●", "note": "", "plain": ""}
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A verdict or warning in a table cell."""
+
+    text: Text
+    tone: Tone
+
+    def __str__(self) -> str:
+        return f"{MARKS[self.tone]} {self.text}".strip()
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Several sentences in one table cell."""
+
+    items: Sequence[object]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.items))
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[object]
+
+
+@dataclass(frozen=True)
+class Facts:
+    pairs: Sequence[tuple[Text, object]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. ``name`` is its file name when saved; ``more`` counts the rows that were left out."""
+
+    name: str
+    headers: Sequence[Text]
+    rows: Sequence[Sequence[object]]
+    caption: Text | None = None
+    more: int = 0
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart. ``spec`` gives Vega-Lite, and is called once for each language that is drawn."""
+
+    name: str
+    caption: Text
+    spec: Callable[[], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Signatures:
+    """Lines to sign on the printed sheet."""
+
+    roles: Sequence[Text]
+
+
+Block = Paragraph | Bullets | Facts | Grid | Figure | Signatures
+
+
+@dataclass(frozen=True)
+class Section:
+    """A section with no blocks is not shown. The terminal leaves out figures and signatures."""
+
+    title: Text
+    blocks: Sequence[Block]
+    in_terminal: bool = True
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Text
+    conclusion: Sequence[Block]
+    sections: Sequence[Section]
+    simulated: bool = False

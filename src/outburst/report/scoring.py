@@ -1,0 +1,39 @@
+"""The result of ``score``."""
+
+from outburst.language import say
+from outburst.report.assessing import origin_section
+from outburst.report.document import Bullets, Document, Paragraph, Section
+from outburst.report.scores import agreement_block, scores_grid, warning_figures
+from outburst.report.wording import findings_section
+from outburst.workflows.score import Scoring
+
+_HEADLINES = {
+    True: Paragraph(say("The model has drifted. Train it again with the newer records."), "amber"),
+    False: Paragraph(say("No drift was found.")),
+    None: Paragraph(say("There are too few new rows to tell whether the model has drifted."), "amber"),
+}
+
+
+def scoring_document(scoring: Scoring) -> Document:
+    card = scoring.model.card
+    rows = [
+        (say("These {count} rows", count=len(scoring.y)), scoring.scores),
+        (say("Cross-validated in training"), card.validation.scores),
+    ]
+    return Document(
+        say("Model {id} against {file}", id=scoring.model.id, file=scoring.assessment.table.source),
+        [
+            _HEADLINES[scoring.drifted],
+            Bullets(scoring.signs),
+            scores_grid(card.target, rows),
+            *warning_figures(scoring.scores),
+        ],
+        [
+            Section(
+                say("Observed and forecast"), [agreement_block(card.target, scoring.y, scoring.estimates)]
+            ),
+            findings_section(scoring.findings),
+            origin_section(scoring.assessment),
+        ],
+        scoring.assessment.simulated,
+    )

@@ -1,0 +1,93 @@
+"""Rows as CSV that opens correctly in Excel, or as xlsx. Text never becomes a formula."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from outburst.errors import InputError
+from outburst.files import replacing
+from outburst.language import say
+
+EXCEL_ROWS = 1_048_575
+# What a spreadsheet would run. A lone dash, which means "not measured", and signed numbers are harmless.
+_FORMULA = r"^\s*[=+\-@]"
+_HARMLESS = r"^\s*(-+|[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)\s*$"
+# Plain numbers only: "007" and long serial numbers would lose digits as numbers.
+_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
+_FILLS = {"red": "#f8d7d4", "amber": "#fdecc8", "green": "#dcefdf"}
+
+
+def check_sheet_name(path: Path | None) -> None:
+    if path and path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(say("Cannot write {path}: its name must end in .csv or .xlsx.", path=str(path)))
+
+
+def write_sheet(frame: pl.DataFrame, path: Path, tones: list[str] | None = None) -> None:
+    check_sheet_name(path)
+    with replacing(path) as file:
+        if path.suffix.lower() == ".csv":
+            _write_csv(frame, file, header=True)
+        else:
+            file.write(xlsx_bytes(frame, tones))
+
+
+def csv_bytes(frame: pl.DataFrame, header: bool = True) -> bytes:
+    buffer = BytesIO()
+    _write_csv(frame, buffer, header)
+    return buffer.getvalue()
+
+
+def xlsx_bytes(frame: pl.DataFrame, tones: list[str] | None = None) -> bytes:
+    """A workbook of one sheet; ``tones`` tints each row red, amber or green."""
+    import xlsxwriter
+
+    if frame.height > EXCEL_ROWS:
+        raise InputError(
+            say("An xlsx sheet holds {limit} rows at most. Write CSV instead.", limit=EXCEL_ROWS)
+        )
+    buffer = BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        fills = {tone: book.add_format({"bg_color": colour}) for tone, colour in _FILLS.items()}
+        bold = book.add_format({"bold": True})
+        for place, name in enumerate(frame.columns):
+            sheet.set_column(place, place, min(max(len(name.encode()) + 4, 12), 40))
+            sheet.write_string(0, place, name, bold)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, frame.height, frame.width - 1)
+        numbers = pl.DataFrame([_as_numbers(column) for column in frame])
+        for index, cells in enumerate(zip(frame.iter_rows(), numbers.iter_rows(), strict=True)):
+            fill = fills.get(tones[index]) if tones else None
+            for place, (cell, number) in enumerate(zip(*cells, strict=True)):
+                if number is not None:
+                    sheet.write_number(index + 1, place, number, fill)
+                elif cell:
+                    sheet.write_string(index + 1, place, str(cell), fill)
+    return buffer.getvalue()
+
+
+def _as_numbers(column: pl.Series) -> pl.Series:
+    if column.dtype.is_numeric():
+        return column
+    return column.cast(pl.String).str.extract(_NUMBER, 0).cast(pl.Float64, strict=False)
+
+
+def _write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 in the system's own code page.
+    file.write("\ufeff".encode())
+    if header:
+        names = pl.DataFrame([frame.columns], orient="row")
+        _defused(names).write_csv(file, include_header=False)
+    _defused(frame).write_csv(file, include_header=False)
+
+
+def _defused(frame: pl.DataFrame) -> pl.DataFrame:
+    columns = []
+    for cells in frame:
+        if cells.dtype == pl.String and (runs := cells.str.contains(_FORMULA)).any():
+            runs &= ~cells.str.contains(_HARMLESS)
+            cells = ("'" + cells).zip_with(runs, cells).alias(cells.name)
+        columns.append(cells)
+    return pl.DataFrame(columns)
