@@ -1,0 +1,3 @@
+from outburst.cli import main
+
+main()

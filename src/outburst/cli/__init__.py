@@ -1,0 +1,47 @@
+"""The command line: parse, call one workflow, render.
+
+Commands import their workflow when they run, so that each pays only for what it uses.
+"""
+
+import io
+import os
+import sys
+from itertools import pairwise
+
+from outburst.errors import InputError
+from outburst.language import LANGUAGES, say, speaking
+
+REFUSED = 2
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that cannot print Chinese still gets the verdicts.
+            stream.reconfigure(errors="backslashreplace")
+    # The tables are narrow: threads in the linear algebra only cost start-up time and repeatability.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with speaking(_asked_language(arguments)):
+        # The help is translated as the commands are declared, so the language is settled first.
+        from outburst.cli.app import app
+
+        try:
+            app(arguments, prog_name="outburst")
+        except InputError as error:
+            _refuse(str(error))
+        except MemoryError:
+            _refuse(str(say("There is not enough memory for this input. Split it into smaller files.")))
+
+
+def _asked_language(arguments: list[str]) -> str | None:
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    asked = [value for name, value in pairwise(words) if name == "--lang" and value in LANGUAGES]
+    return asked[-1] if asked else None
+
+
+def _refuse(message: str) -> None:
+    from outburst.report.escaping import printable
+
+    print(printable(message), file=sys.stderr)
+    sys.exit(REFUSED)

@@ -1,0 +1,40 @@
+"""``demo``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from outburst.cli.options import Seed, option
+from outburst.cli.output import OUTPUT, Output
+from outburst.language import say
+
+FILES = ("past_records.csv", "new_faces.csv", "model.json", "forecast.csv", "report.html")
+
+
+def demo(
+    out: Annotated[Path, option("--out", say("The folder to write to."), "DIR")] = Path("outburst-demo"),
+    seed: Seed = 0,
+    output: Output = OUTPUT,
+) -> None:
+    from outburst.assessment.entries import assessment_json
+    from outburst.report.demo import demo_document
+    from outburst.report.results import write_results
+    from outburst.report.sheets import write_sheet
+    from outburst.workflows.demo import example_sheets, protect_own_work
+    from outburst.workflows.options import FitOptions
+    from outburst.workflows.predict import predict
+    from outburst.workflows.train import train
+
+    past, new, model, forecast, report = (out / name for name in FILES)
+    sheets = example_sheets(seed)
+    protect_own_work({past: sheets.past, new: sheets.new}, [model, forecast, report])
+    write_sheet(sheets.past, past)
+    write_sheet(sheets.new, new)
+    with output.progress() as progress:
+        training = train([past], fitting=FitOptions(seed=seed), progress=progress)
+    training.model.save(model)
+    assessment = predict(training.model, new)
+    write_results(assessment, forecast)
+    output.show(
+        lambda: assessment_json(assessment), lambda: demo_document(training.model, assessment), report
+    )
+    output.wrote(past, new, model, forecast)
