@@ -14,13 +14,14 @@ import numpy as np
 from sklearn import ensemble
 
 from outburst.arrays import Floats
-from outburst.evaluation.folds import Fold, distinct_rows, make_folds
+from outburst.evaluation.folds import Fold
 from outburst.learning import support_vectors, tree_export
 from outburst.learning.learners import (
     AmountLearner,
     Learner,
     LevelLearner,
     draw_seed,
+    inner_folds,
     spread_sample,
     standard_scale,
 )
@@ -131,9 +132,7 @@ class _KernelLearner(Learner):
     def _inner_folds(self, X: Floats, y: Any, target: Floats, most: int) -> tuple[Any, list[Fold]]:
         seed = draw_seed(self.random_state)
         rows = spread_sample(y, most, seed)
-        if not distinct_rows(X[rows]).any():
-            return rows, []
-        return rows, make_folds(X[rows], y[rows], levels=target.ndim > 1, folds=3, seed=seed)
+        return rows, inner_folds(X[rows], y[rows], target.ndim > 1, 3, seed)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

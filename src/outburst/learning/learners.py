@@ -1,5 +1,6 @@
 """One way of learning, written once for amounts and for levels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -10,6 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from outburst.arrays import Floats, Ints
 from outburst.errors import InputError
+from outburst.evaluation.folds import Fold, make_folds
 from outburst.language import say
 from outburst.learning.base import PredictorClassifier, PredictorRegressor
 from outburst.predictors.absent_levels import AmongLevels
@@ -89,3 +91,19 @@ def spread_sample(y: Any, most: int, seed: int) -> Ints:
     firsts = np.unique(y, return_index=True)[1]
     rows = order[np.linspace(0, len(y) - 1, most).astype(np.int64)]
     return np.union1d(rows, firsts) if len(firsts) <= most // 10 else np.sort(rows)
+
+
+def unknown_choice(parameter: str, given: object, choices: Iterable[str]) -> InputError:
+    return InputError(
+        say(
+            "{parameter} takes one of {choices}, not {given}.",
+            parameter=parameter,
+            choices=list(choices),
+            given=repr(given),
+        )
+    )
+
+
+def inner_folds(X: Floats, y: Any, levels: bool, folds: int, seed: int) -> list[Fold]:
+    """Folds for a choice made inside ``fit``. There are none if all rows have the same inputs."""
+    return make_folds(X, y, levels=levels, folds=folds, seed=seed) if np.ptp(X, axis=0).any() else []
