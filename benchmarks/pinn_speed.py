@@ -15,7 +15,7 @@ from sklearn.preprocessing import MinMaxScaler
 from outburst.learning.pinn import PINNRegressor
 from outburst.simulation import simulate_faces
 
-SEEDS = range(8)
+SEEDS = range(20)
 DIRECTIONS = {
     "ground_stress": 1,
     "firmness": -1,

@@ -12,6 +12,9 @@ MOST_STEPS = 60
 TOLERANCE = 1e-4
 # Eq. 5 counts a zero derivative against a falling indicator, so signed weights stay clear of zero.
 LEAST_WEIGHT = 1e-6
+FIRST_DECAY = 3e-3
+DECAY_RANGE = (1e-3, 0.1)
+EVIDENCE_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,25 @@ def draw_starts(X: Floats, hidden: int, directions: Ints, rng: np.random.Generat
     mirrored = rising.copy()
     mirrored[-1] *= -1
     return [rising, mirrored] if hidden > 1 else [rising]
+
+
+def choose_decay(X: Floats, t: Floats, hidden: int, directions: Ints, rng: np.random.Generator) -> float:
+    """λs by MacKay's evidence rule, ``σ² γ / Es``, where γ counts the weights that the rows determine.
+
+    Noisy or few rows get a strong decay and clean ones a weak decay, without the cost of inner folds.
+    """
+    decay, starts = FIRST_DECAY, draw_starts(X, hidden, directions, rng)
+    for _ in range(EVIDENCE_ROUNDS):
+        smooth = SmoothLoss(X, t, decay)
+        nodes = smooth.minimise(starts, directions)
+        errors, shrinkage = np.split(smooth.residuals(nodes.ravel()) ** 2, [len(X)])
+        jacobian = smooth.jacobian(nodes.ravel())
+        by_rows = jacobian[: len(X)].T @ jacobian[: len(X)]
+        determined = np.trace(np.linalg.pinv(jacobian.T @ jacobian, hermitian=True) @ by_rows)
+        noise = errors.sum() / max(len(X) - determined, 1)
+        weights = shrinkage.sum() / decay + 1e-12
+        decay, starts = float(np.clip(noise * max(determined - hidden, 1) / weights, *DECAY_RANGE)), [nodes]
+    return decay
 
 
 def _sign_bounds(start: Floats, directions: Ints) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """What the PINN and the back-propagation network share: scaling, inner folds, and the step to levels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,6 @@ from outburst.predictors.network import ScoreLevels, SigmoidNetwork, sigmoid
 from outburst.predictors.scaling import ScaledInputs, ScaledOutput
 
 INNER_FOLDS = 3
-DECAYS = (1e-4, 1e-3, 1e-2, 1e-1)
 
 
 @dataclass(frozen=True)
@@ -58,9 +56,10 @@ def generator(random_state: Any) -> np.random.Generator:
     )
 
 
-def held_out_scores(table: UnitTable, hidden: int, directions: Ints, lambda_s: float, seed: int) -> Floats:
+def held_out_scores(
+    table: UnitTable, hidden: int, directions: Ints, lambda_s: float, rng: np.random.Generator
+) -> Floats:
     """Each row's output from a least-squares fit to the other inner folds, which share the targets evenly."""
-    rng = np.random.default_rng(seed)
     count = len(table.t)
     scores = np.zeros(count)
     fold = np.argsort(np.lexsort((rng.random(count), table.t))) % INNER_FOLDS
@@ -69,11 +68,6 @@ def held_out_scores(table: UnitTable, hidden: int, directions: Ints, lambda_s: f
         nodes = smooth.minimise(draw_starts(smooth.X, hidden, directions, rng), directions)
         scores[left_out] = outputs(nodes, table.X[left_out])
     return scores
-
-
-def choose_decay(table: UnitTable, scores_with: Callable[[float], Floats]) -> float:
-    """The λs whose held-out scores have the least squared error."""
-    return min(DECAYS, key=lambda decay: float(((scores_with(decay) - table.t) ** 2).sum()))
 
 
 def fit_cut_points(scores: Floats, ranks: Ints) -> tuple[float, Floats]:

@@ -1,8 +1,6 @@
 """The monotonic network of "Prediction of coal and gas outbursts based on physics informed neural networks
 and traditional machine learning models"."""
 
-from collections.abc import Callable
-from functools import cache, partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, Self
 
@@ -13,15 +11,16 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
 
 from outburst.arrays import Floats, Ints
+from outburst.learning.backpropagation import choose_decay
 from outburst.learning.base import PredictorClassifier, PredictorRegressor
 from outburst.learning.directions import MonotonicCst, resolve_directions
-from outburst.learning.network import UnitTable, choose_decay, generator, held_out_scores
+from outburst.learning.network import UnitTable, generator, held_out_scores
 from outburst.learning.pinn_loss import Loss, derivatives
 from outburst.learning.pinn_search import search_cold, search_warm
 
 Weight = float | Literal["auto"]
 
-PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
+PENALTIES = (0.1, 1.0, 10.0, 100.0, 1000.0)
 FRESH_POINTS = 2000
 FRESH_MARGIN = 0.25
 
@@ -41,8 +40,8 @@ class _PINN(BaseEstimator):
         *,
         monotonic_cst: MonotonicCst = None,
         hidden: int = 2,
-        lambda_s: Weight = 1e-3,
-        lambda_p: Weight = 0.1,
+        lambda_s: Weight = "auto",
+        lambda_p: Weight = "auto",
         n_synthetic: int = 200,
         start: Literal["warm", "cold"] = "warm",
         generations: int | None = None,
@@ -57,13 +56,14 @@ class _PINN(BaseEstimator):
         self.generations = generations
         self.random_state = random_state
 
-    def _train(self, table: UnitTable, directions: Ints) -> tuple[Floats, Callable[[float], Floats]]:
-        """The fitted nodes, and a function that gives held-out scores for a λs."""
+    def _train(self, table: UnitTable, directions: Ints, rng: np.random.Generator) -> Floats:
         self._validate_params()
-        rng = generator(self.random_state)
-        held_out = cache(partial(held_out_scores, table, self.hidden, directions, seed=rng.integers(2**32)))
         self.directions_ = directions
-        self.lambda_s_ = choose_decay(table, held_out) if self.lambda_s == "auto" else self.lambda_s
+        self.lambda_s_ = (
+            choose_decay(table.X, table.t, self.hidden, directions, rng)
+            if self.lambda_s == "auto"
+            else self.lambda_s
+        )
         synthetic = LatinHypercube(len(directions), rng=rng).random(self.n_synthetic)
         search = search_warm if self.start == "warm" else search_cold
         for penalty in PENALTIES if self.lambda_p == "auto" else [self.lambda_p]:
@@ -79,7 +79,7 @@ class _PINN(BaseEstimator):
         }
         fresh = rng.uniform(-FRESH_MARGIN, 1 + FRESH_MARGIN, (FRESH_POINTS, len(directions)))
         self.violation_rate_ = float((derivatives(nodes, fresh).T * directions < 0).any(axis=1).mean())
-        return nodes, held_out
+        return nodes
 
 
 class PINNRegressor(PredictorRegressor, _PINN):
@@ -95,8 +95,8 @@ class PINNRegressor(PredictorRegressor, _PINN):
     hidden
         The number of sigmoid nodes.
     lambda_s, lambda_p
-        The weights of Es and Ep. "auto" takes the λs with the least error on inner folds, and the least λp
-        that brings Ep to 0.
+        The weights of Es and Ep. "auto" takes the λs that the evidence rule gives, and the least λp
+        of 0.1, 1, 10 … that brings Ep to 0.
     n_synthetic
         The number of synthetic points, a Latin hypercube over the training range.
     start
@@ -125,8 +125,8 @@ class PINNRegressor(PredictorRegressor, _PINN):
 
     def fit(self, X: Any, y: Any) -> Self:
         table = UnitTable.of(*validate_data(self, X, y, dtype=np.float64, y_numeric=True))
-        nodes, _ = self._train(table, resolve_directions(self.monotonic_cst, self, y))
-        self.predictor_ = table.amount(nodes)
+        directions = resolve_directions(self.monotonic_cst, self, y)
+        self.predictor_ = table.amount(self._train(table, directions, generator(self.random_state)))
         return self
 
 
@@ -149,8 +149,8 @@ class PINNClassifier(PredictorClassifier, _PINN):
         order: Any = None,
         monotonic_cst: MonotonicCst = None,
         hidden: int = 2,
-        lambda_s: Weight = 1e-3,
-        lambda_p: Weight = 0.1,
+        lambda_s: Weight = "auto",
+        lambda_p: Weight = "auto",
         n_synthetic: int = 200,
         start: Literal["warm", "cold"] = "warm",
         generations: int | None = None,
@@ -171,7 +171,8 @@ class PINNClassifier(PredictorClassifier, _PINN):
     def fit(self, X: Any, y: Any) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         ranks = self._rank_levels(labels, self.order)
-        table = UnitTable.of(rows, ranks)
-        nodes, held_out = self._train(table, resolve_directions(self.monotonic_cst, self, y))
-        self.predictor_ = table.levels(nodes, held_out(self.lambda_s_), ranks)
+        table, rng = UnitTable.of(rows, ranks), generator(self.random_state)
+        nodes = self._train(table, resolve_directions(self.monotonic_cst, self, y), rng)
+        held_out = held_out_scores(table, self.hidden, self.directions_, self.lambda_s_, rng)
+        self.predictor_ = table.levels(nodes, held_out, ranks)
         return self

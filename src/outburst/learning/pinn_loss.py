@@ -6,8 +6,6 @@ run over the population.
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from outburst.arrays import Floats, Ints
 from outburst.predictors.network import sigmoid
 
