@@ -85,7 +85,9 @@ def _solve(X: Floats, target: Floats, **settings: float | str) -> tuple[Floats, 
         if not np.ptp(column):
             continue
         if target.ndim == 1:
-            machine = SVR(epsilon=EPSILON, **settings).fit(X, column)
+            machine = SVR(epsilon=EPSILON, **settings)
+            machine.random_state = 0  # It has no such parameter, yet draws from the global generator.
+            machine.fit(X, column)
         else:
             # Unweighted, a rare level's machine ignores the inputs. Calibration restores the level's share.
             share = np.mean(column > 0)
