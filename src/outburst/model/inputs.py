@@ -51,7 +51,7 @@ def fingerprints(X: Floats, y: Floats) -> Ints:
 
 
 def check_remembered_units(card: Card, table: Table, options: ReadOptions) -> None:
-    """Refuse a sheet that seems to have changed its unit: 0.9 MPa read as 0.9 kPa would pass a dangerous face."""
+    """Refuse a sheet that has changed its unit: 0.9 MPa read as 0.9 kPa would pass a dangerous face."""
     stated = {folded(name) for name in options.units or ()}
     for header, unit in card.units.items():
         column = table.find(header)
