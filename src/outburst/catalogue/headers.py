@@ -10,7 +10,8 @@ from outburst.catalogue.spelling import fold, plain, squash
 
 LONGEST_HEADER = 120
 _HOLE = re.compile(
-    r"(?<![a-z\d])(?:第?[\d一二三四五六]+ ?(?:[#号] ?钻?孔?|钻?孔)|钻?孔 ?\d+|(?:bore)?hole[ _#]*\d+|[左中右]孔)",
+    r"(?<![a-z\d])(?:第?[\d一二三四五六]+ ?(?:[#号] ?钻?孔?|钻?孔)"
+    r"|钻?孔 ?\d+|(?:bore)?hole[ _#]*\d+|[左中右]孔)",
     re.I,
 )
 # A unit starts at punctuation, or where Chinese gives way to Latin letters.
@@ -84,6 +85,19 @@ def understand(header: str) -> Meaning:
     return _resemblance(text)
 
 
+def understand_as(header: str, indicator: Indicator) -> Meaning:
+    """The meaning of a header that is known to name ``indicator``: only its unit is left to find."""
+    meaning = understand(header)
+    if meaning.indicator is indicator:
+        return replace(meaning, tentative=False)
+    for _, tail in _splits(plain(header[:LONGEST_HEADER])):
+        if unit := indicator.find_unit(tail):
+            return Meaning(indicator, unit)
+        if indicator.form == "number" and squash(tail) in UNITS:
+            return Meaning(indicator, foreign_unit=UNITS[squash(tail)])
+    return Meaning(indicator)
+
+
 def _read(text: str) -> Meaning | None:
     keys, bare = _named(squash(text))
     if keys:
@@ -105,7 +119,7 @@ def _with_remark(meaning: Meaning, tail: str) -> Meaning | None:
     if remark.startswith("(") and remark.endswith(")"):
         remark = remark[1:-1].strip()
     set_apart = tail.lstrip()[:1] in ("(", "/")
-    if meaning.tentative or _unrelated(remark) or not (set_apart or squash(remark) in UNITS):
+    if meaning.tentative or is_unrelated(remark) or not (set_apart or squash(remark) in UNITS):
         return None
     if indicator is None or _REMARK.fullmatch(fold(remark)):
         return meaning
@@ -165,7 +179,8 @@ def _named(text: str) -> tuple[frozenset[str], bool]:
     return min(found, key=lambda way: (len(way[0]), way[1], sorted(way[0])), default=(frozenset(), False))
 
 
-def _unrelated(text: str) -> bool:
+def is_unrelated(text: str) -> bool:
+    """Whether a header is about a reading's limit, place or time, and not the reading."""
     return any(word in text.casefold() for word in DATA["headers"]["unrelated"])
 
 
@@ -189,7 +204,7 @@ def _loosely(hint: str) -> str:
 def _resemblance(text: str) -> Meaning:
     folded = text.casefold()
     mentioned = next((known for hint, known in _hints() if hint.search(folded)), None)
-    if mentioned is None or _unrelated(text):
+    if mentioned is None or is_unrelated(text):
         return Meaning()
     # Any column about precursors is worth reading: it can only add danger.
     return Meaning(mentioned) if mentioned.key == "precursors" else Meaning(resembles=mentioned)

@@ -38,6 +38,7 @@ class Indicator:
     possible: tuple[float, float]
     usual: tuple[float, float] | None
     whole: bool
+    statutory: bool
     units: Mapping[str, float] = field(compare=False, repr=False)
     grades: Mapping[str, int] = field(compare=False, repr=False)
 
@@ -90,6 +91,7 @@ def _indicator(key: str, entry: dict[str, Any]) -> Indicator:
         possible=(float(low), float(high)),
         usual=(float(usual[0]), float(usual[1])) if usual else None,
         whole=entry.get("whole", False),
+        statutory="hints" in entry,
         units=units,
         grades=entry.get("grades", {}),
     )

@@ -1,0 +1,192 @@
+"""Which indicator and unit each column holds, from its header, the options and a model's memory."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from outburst import catalogue
+from outburst.catalogue import Indicator, Meaning
+from outburst.catalogue.headers import understand_as
+from outburst.catalogue.spelling import fold
+from outburst.errors import InputError
+from outburst.findings import Finding
+from outburst.language import Message, say
+from outburst.reading.layout import Body
+from outburst.reading.table import no_such_column, position, unique_names
+
+IGNORE = "ignore"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user said about the columns, and what a model remembers from its training."""
+
+    mapping: Mapping[str, str]
+    units: Mapping[str, str]
+    remembered: Mapping[str, str]
+    remembered_units: Mapping[str, str]
+
+    def headers(self) -> set[str]:
+        return {fold(header) for header in (*self.mapping, *self.remembered)}
+
+
+@dataclass
+class Assignment:
+    """One column's part. ``unit`` is None when nobody stated one, and ``insisted`` when an option did."""
+
+    header: str
+    letter: str
+    meaning: Meaning
+    unit: str | None = None
+    insisted: bool = False
+    mapped: bool = False
+    problem: Message | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def indicator(self) -> Indicator | None:
+        return self.meaning.indicator
+
+    def note(self, kind: str, message: Message) -> None:
+        self.findings.append(Finding(kind, message, column=self.header, letter=self.letter))
+
+
+def assign(body: Body, choices: Choices) -> list[Assignment]:
+    """Settle every column. What stays ambiguous is left in ``problem``; a wrong option is refused."""
+    headers = unique_names(
+        name or f"column {at}" for name, at in zip(body.headers, body.letters, strict=True)
+    )
+    parts = [
+        Assignment(*part)
+        for part in zip(headers, body.letters, catalogue.understand_all(body.headers), strict=True)
+    ]
+    for required, mapping in ((False, choices.remembered), (True, choices.mapping)):
+        for header, key in mapping.items():
+            if (at := position(header, headers)) is not None:
+                known = _indicator_named(key)
+                parts[at].meaning = understand_as(body.headers[at], known) if known else Meaning()
+                parts[at].mapped = True
+            elif required:
+                raise no_such_column(body.origin, header, headers)
+    _yield_to_mapped(parts)
+    _assign_units(body, parts, choices)
+    for part in parts:
+        _review(part)
+    _find_rivals(parts)
+    return parts
+
+
+def _indicator_named(key: str) -> Indicator | None:
+    if fold(key) == IGNORE:
+        return None
+    if known := catalogue.understand(key).indicator:
+        return known
+    raise InputError(
+        say(
+            '"{key}" is not in the catalogue. --map takes "ignore" or one of: {keys}.',
+            key=key,
+            keys=list(catalogue.INDICATORS),
+        )
+    )
+
+
+def _yield_to_mapped(parts: Sequence[Assignment]) -> None:
+    """A bare letter does not compete with a column that the user named."""
+    mapped = [part.indicator for part in parts if part.mapped]
+    for part in parts:
+        if part.meaning.tentative and part.indicator in mapped:
+            part.meaning = Meaning()
+
+
+def _assign_units(body: Body, parts: Sequence[Assignment], choices: Choices) -> None:
+    headers = [part.header for part in parts]
+    for part in parts:
+        part.unit = part.meaning.unit
+    for header, unit in choices.remembered_units.items():
+        if (at := position(header, headers)) is not None and (known := parts[at].indicator):
+            stated = parts[at].meaning.foreign_unit
+            parts[at].unit = parts[at].unit or known.find_unit(unit) or (known.unit if stated else None)
+    for name, unit in choices.units.items():
+        at, known = position(name, headers), catalogue.understand(name).indicator
+        named = [part for part in parts if known and part.indicator is known]
+        if at is not None and not (named and name in catalogue.INDICATORS):
+            named = [parts[at]]
+        if not named:
+            raise no_such_column(body.origin, name, headers)
+        for part in named:
+            _insist(part, unit)
+
+
+def _insist(part: Assignment, unit: str) -> None:
+    if part.indicator is None:
+        raise InputError(
+            say(
+                'Column "{header}" is not a known indicator, so its unit cannot be converted. Name it with '
+                '--map "{header}=KEY".',
+                header=part.header,
+            )
+        )
+    found = part.indicator.unit if unit == part.indicator.unit else part.indicator.find_unit(unit)
+    if found is None:
+        raise InputError(part.indicator.unknown_unit(unit))
+    if (stated := part.meaning.unit or part.meaning.foreign_unit) and stated != found:
+        message = say(
+            'Column "{header}" is read in {unit}, whatever its header says.', header=part.header, unit=found
+        )
+        part.note("unit_overridden", message)
+    part.unit, part.insisted = found, True
+
+
+def _review(part: Assignment) -> None:
+    """Point out what rests on a guess, and hold back what cannot be settled."""
+    meaning, header = part.meaning, part.header
+    if meaning.candidates:
+        part.problem = say(
+            'the header "{header}" can mean {names}. Pass {options}.',
+            header=header,
+            names=[known.name for known in meaning.candidates],
+            options=say(
+                '--map "{header}={one}" or --map "{header}={other}"',
+                header=header,
+                one=meaning.candidates[0].key,
+                other=meaning.candidates[1].key,
+            ),
+        )
+    elif meaning.indicator and meaning.foreign_unit and part.unit is None:
+        part.problem = say(
+            '{problem} Correct the header "{header}", or pass --unit "{header}={unit}" or --map "{header}=ignore".',
+            problem=meaning.indicator.unknown_unit(meaning.foreign_unit),
+            header=header,
+            unit=meaning.indicator.unit,
+        )
+    elif meaning.indicator and meaning.tentative:
+        message = say(
+            'Column "{header}" is read as {name}. If it is something else, pass --map "{header}=ignore".',
+            header=header,
+            name=meaning.indicator.name,
+        )
+        part.note("bare_letter", message)
+    elif not meaning.indicator and not part.mapped and (alone := catalogue.understand(header)).indicator:
+        message = say(
+            'Column "{header}" is not recognised. If it is {name}, pass --map "{header}={key}".',
+            header=header,
+            name=alone.indicator.name,
+            key=alone.indicator.key,
+        )
+        part.note("unrecognised", message)
+
+
+def _find_rivals(parts: Sequence[Assignment]) -> None:
+    first: dict[str, Assignment] = {}
+    for part in parts:
+        if part.indicator and part.indicator.role != "context":
+            rival = first.setdefault(part.indicator.key, part)
+            if rival is not part:
+                part.problem = say(
+                    'columns "{one}" and "{other}" are both {name}. If one is something else, pass --map '
+                    '"{other}=ignore" or give it another key. If both are readings, put each on a row of its '
+                    "own, so that the worst one counts.",
+                    one=rival.header,
+                    other=part.header,
+                    name=part.indicator.name,
+                )
+                rival.problem = rival.problem or part.problem

@@ -1,0 +1,180 @@
+"""What one cell of a numeric column says."""
+
+import math
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from outburst.catalogue import Indicator
+from outburst.catalogue.indicators import UNITS
+from outburst.catalogue.spelling import fold, plain, squash
+
+LONGEST_CELL = 80
+NOT_MEASURED = frozenset(
+    ["不详", "未测", "未测定", "未测出", "未检", "未检测", "未做", "缺", "缺测", "缺失", "漏测", "待测", "未知", "暂无", "无数据", "无记录", "空", "孔内有水", "孔内积水", "水孔", "停采", "停产", "n/a", "na", "n.a.", "n.a", "nan", "null", "nat", "<na>", "nd", "n.d.", "missing", "unknown", "notmeasured", "nodata", "tbd"]
+)
+NOTHING = frozenset(["无", "none", "nil"])  # Missing among numbers, but a label among levels.
+_DASHES = re.compile(r"[-/\\_.?*~·]*")
+_FORMULA_ERROR = re.compile(r"#(value!|div/0!|n/a|name\?|null!|num!|ref!|spill!|calc!|##+)|err:\d+")
+_FIGURE = re.compile(r"[-+<>≤≥]?=? ?(\d[-\d.,:/~' ]*|[.,]\d+)(e[-+]?\d+)?%?", re.I)
+
+_NUMBER = r"[-+]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d(?:[\d.,]*\d)?\.?|[.,]\d+)(?:e[-+]?\d+)?"
+_QUANTITY = re.compile(rf"({_NUMBER}) ?(.*)")
+_GRADE = re.compile(r"第?(i{1,3}|iv|v|[一二三四五]|[1-5](?= ?[类级型])) ?[类级型]?")
+_GRADES = {grade: at % 5 + 1 for at, grade in enumerate(["i", "ii", "iii", "iv", "v", *"一二三四五12345"])}
+_ABOVE = re.compile(r"(?:>=?|≥|⩾|≧|大于等于|大于|超过|不小于|不低于) ?(.+)|(.+?) ?(?:及?以上|\+)")
+_BELOW = re.compile(r"(?:<=?|≤|⩽|≦|小于等于|小于|不足|不大于|不超过) ?(.+)|(.+?) ?及?以下")
+_ABOUT = re.compile(r"(?:约|大约|≈|~|about|approx\.?|ca\.) ?(.+)|(.+?) ?左右")
+_REMARKED = re.compile(r"(.+?) ?(?:\(.*\)|[*?!]+|[一-鿿]+)")
+_RANGE = re.compile(r" ?(?:~|至|到| to |(?<=[^-e ~至到]) ?--?(?= ?[^- ])) ?")
+_LIST = re.compile(r" ?(?:[、;]|, ) ?")
+_GRADE_LIST = re.compile(r" ?[、;,/或] ?")
+_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
+
+
+class Form(IntEnum):
+    """How a cell is written."""
+
+    PLAIN = 0
+    BLANK = 1
+    NOT_MEASURED = 2
+    FORMULA_ERROR = 3
+    UNREADABLE = 4
+    REWRITTEN = 5
+    BOUND = 6
+    ROUGH = 7
+
+
+class Cell(NamedTuple):
+    """The interval that a cell states. With a ``unit`` of its own it is already converted."""
+
+    form: Form
+    low: float = math.nan
+    high: float = math.nan
+    unit: str = ""
+
+
+class Marks(NamedTuple):
+    """A column's decimal mark, and whether the other of comma and point groups thousands."""
+
+    decimal: str = "."
+    grouped: bool = True
+
+
+def is_figure(text: str) -> bool:
+    """Whether a cell looks like a number, a bound or a date in digits, and so not like a header."""
+    return len(text) <= LONGEST_CELL and _FIGURE.fullmatch(plain(text)) is not None
+
+
+def absence(text: str) -> Form | None:
+    """How a cell says that it holds nothing, if it does."""
+    folded = fold(text[:LONGEST_CELL])
+    if not folded:
+        return Form.BLANK
+    if _FORMULA_ERROR.fullmatch(folded):
+        return Form.FORMULA_ERROR
+    return Form.NOT_MEASURED if folded in NOT_MEASURED or _DASHES.fullmatch(folded) else None
+
+
+def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Marks()) -> Cell:  # noqa: B008
+    """Read a number, a grade, a bound or a range.
+
+    >>> parse_cell("4～5")[1:3], parse_cell("2.2万").low
+    ((4.0, 5.0), 22000.0)
+    """
+    if (
+        len(text) > LONGEST_CELL
+        or (re.search(r"\d[，²³¹⁰-⁹₀-₉①-⑳¼-¾]", text.replace("， ", "、"))
+        and not _graded(indicator))
+    ):
+        return Cell(Form.UNREADABLE)  # Normalising would turn 10² into 102, and the list 5，7 into 5.7.
+    if form := absence(text):
+        return Cell(form)
+    written = plain(text).casefold().replace("。", ".").replace("’", "'").lstrip("'=").strip('"')
+    if written in NOTHING:
+        return Cell(Form.NOT_MEASURED)
+    return _Reader(indicator, marks).cell(written)
+
+
+def _graded(indicator: Indicator | None) -> bool:
+    return indicator is not None and indicator.whole
+
+
+class _Reader(NamedTuple):
+    indicator: Indicator | None
+    marks: Marks
+
+    def cell(self, text: str) -> Cell:
+        if found := self.quantity(text) or self.several(text):
+            return found
+        for pattern in (_ABOVE, _BELOW, _ABOUT, _REMARKED):
+            if (match := pattern.fullmatch(text)) and (found := self.quantity(match[match.lastindex or 0])):
+                if pattern is _ABOVE:
+                    return found._replace(form=Form.BOUND, high=math.inf)
+                if pattern is _BELOW:
+                    return found._replace(form=Form.BOUND, low=-math.inf)
+                # A number with a remark is no reading, but can still show danger.
+                return found._replace(form=Form.ROUGH if pattern is _ABOUT else Form.UNREADABLE)
+        return Cell(Form.UNREADABLE)
+
+    def several(self, text: str) -> Cell | None:
+        """A range, a list of readings, or a value with its tolerance."""
+        for pattern in (_GRADE_LIST if _graded(self.indicator) else _LIST, _RANGE, re.compile(" ?± ?")):
+            parts = pattern.split(text)
+            if len(parts) < 2 or (len(parts) > 2 and pattern is _RANGE):
+                continue
+            unit = last.unit if (last := self.quantity(parts[-1])) else ""
+            found = [cell for part in parts if (cell := self.quantity(part, unit))]
+            if len(found) < len(parts) or any(cell.unit and not unit for cell in found):
+                continue
+            ends = [cell.low for cell in found]
+            if "±" in text:
+                ends = [ends[0] - ends[1], ends[0] + ends[1]]
+            elif "万" in parts[-1] and "万" not in parts[0]:
+                continue  # 1~2万 starts at 1 or at 10,000.
+            return Cell(Form.BOUND, min(ends), max(ends), unit)
+        return None
+
+    def quantity(self, text: str, unit: str = "") -> Cell | None:
+        """One number, perhaps with a unit."""
+        if self.indicator and self.indicator.whole:
+            grade = (
+                _GRADES[match[1]] if (match := _GRADE.fullmatch(text)) else self.indicator.grades.get(text)
+            )
+            if grade or re.fullmatch(r"\d,[1-9]", text):
+                return Cell(Form.REWRITTEN, grade, grade) if grade else None
+        if not (match := _QUANTITY.fullmatch(text)) or (value := self.number(match[1])) is None:
+            return None
+        rest = match[2]
+        if rest.startswith("万"):
+            value, rest = round(value * 10_000, 8), rest[1:].strip()
+        if rest:
+            known = self.indicator.find_unit(rest) if self.indicator else UNITS.get(squash(rest))
+            if (
+                not known
+                or not (rest[0].isalpha() or rest[0] == "%")
+                or not (rest[-1].isalnum() or rest[-1] in "%)")
+            ):
+                return None
+            unit = known
+        if unit and self.indicator:
+            value = float(self.indicator.convert(value, unit))
+        return (
+            Cell(Form.REWRITTEN if match[2] else Form.PLAIN, value, value, unit)
+            if math.isfinite(value)
+            else None
+        )
+
+    def number(self, text: str) -> float | None:
+        text = text.replace(" ", "").replace("'", "")
+        decimal, grouping = (",", ".") if self.marks.decimal == "," else (".", ",")
+        whole, mark, fraction = text.partition(decimal)
+        if grouping in whole:
+            if self.marks.grouped and _GROUPED[grouping].fullmatch(whole):
+                whole = whole.replace(grouping, "")
+            elif not mark and (grouping == "." or whole.lstrip("+-").startswith("0,")):
+                whole = whole.replace(",", ".")  # 0,5 is a half anywhere, but 5,7 may be two readings.
+        try:
+            return float(whole + "." * len(mark) + fraction)
+        except ValueError:
+            return None

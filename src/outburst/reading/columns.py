@@ -1,0 +1,159 @@
+"""From a table's text to its columns: what kind each is, and what must be settled before it is used."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from outburst.errors import InputError
+from outburst.findings import Finding
+from outburst.language import Message, say
+from outburst.reading.assignment import Assignment, Choices, assign
+from outburst.reading.cells import Form, Marks, absence, parse_cell
+from outburst.reading.dates import is_date
+from outburst.reading.grid import FEW, excerpt
+from outburst.reading.layout import Body
+from outburst.reading.numbers import Scan, settle_marks
+from outburst.reading.readings import AmbiguityError, Readings
+from outburst.reading.table import Column, Table
+
+_NUMERIC = (Form.PLAIN, Form.REWRITTEN, Form.BOUND, Form.ROUGH)
+
+
+def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Table:
+    """Read every column. With ``strict``, the first that is ambiguous is refused."""
+    parts = assign(body, choices)
+    scans = [Scan(text.alias(part.header)) for part, text in zip(parts, body.columns, strict=True)]
+    kinds = [_kind(part, scan) for part, scan in zip(parts, scans, strict=True)]
+    _check_strangers(body, parts, scans, kinds)
+    marks = iter(
+        settle_marks([scan for scan, kind in zip(scans, kinds, strict=True) if kind == "number"], body.typed)
+    )
+    columns = []
+    for part, scan, kind in zip(parts, scans, kinds, strict=True):
+        try:
+            columns.append(_column(body, part, scan, kind, next(marks) if kind == "number" else None))
+        except AmbiguityError as error:
+            if strict:
+                raise InputError(error.message) from None
+            columns.append(_without_numbers(part, scan.text, kind, error.message))
+    findings = list(body.findings)
+    if body.shifted is not None and body.shifted.any():
+        message = say(
+            "Rows with more or fewer cells than the header count as unreadable: they may have shifted."
+        )
+        findings.append(Finding("ragged_rows", message, body.rows[body.shifted]))
+    findings += [finding for column in columns for finding in column.findings]
+    simulated = any(
+        column.text.str.contains("(?i)simulated|模拟").any() for column in columns if column.key == "source"
+    )
+    return Table(body.origin.source, body.origin.sheet, sha256, body.rows, columns, findings, simulated)
+
+
+def _column(body: Body, part: Assignment, scan: Scan, kind: str, marks: Marks | None) -> Column:
+    if part.problem and kind != "empty":
+        raise AmbiguityError(say("{where}: {problem}", where=body.origin.whole(), problem=part.problem))
+    if kind != "number":
+        return _without_numbers(part, scan.text, kind)
+    if marks is None:
+        at = int(scan.two_ways(",")[0])
+        raise AmbiguityError(
+            say(
+                '{place}: the comma in "{cell}" may mark decimals or thousands, and the other cells do not show '
+                "which. Write the numbers with a decimal point and no thousands separator.",
+                place=body.origin.cell(part.letter, int(body.rows[at])),
+                cell=excerpt(scan.text[at]),
+            )
+        )
+    if part.indicator and part.indicator.whole:
+        marks = Marks()  # "3,4" is two grades.
+    _report_marks(body, part, scan, marks)
+    return Readings(part, scan.text, scan.parse(part.indicator, marks), body).column()
+
+
+def _report_marks(body: Body, part: Assignment, scan: Scan, marks: Marks) -> None:
+    if marks.decimal == "," and scan.has_commas:
+        part.note("decimal_comma", say("{header}: commas are read as decimal marks.", header=part.header))
+    if marks.grouped and (scan.has_commas or marks.decimal == ","):
+        grouping = "." if marks.decimal == "," else ","
+        if len(at := scan.two_ways(grouping)):
+            message = say(
+                '{header}: "{mark}" is read as a thousands separator.', header=part.header, mark=grouping
+            )
+            part.findings.append(Finding("thousands", message, body.rows[at], part.header, part.letter))
+
+
+def _without_numbers(part: Assignment, text: pl.Series, kind: str, problem: Message | None = None) -> Column:
+    nothing, never = np.full(len(text), np.nan), np.zeros(len(text), np.bool_)
+    is_reading = part.indicator is not None and part.indicator.role == "input"
+    unreadable = never
+    if problem or is_reading:
+        unreadable = text.is_not_null().to_numpy()
+    return Column(
+        header=part.header,
+        letter=part.letter,
+        indicator=part.indicator,
+        unit=part.unit or part.meaning.foreign_unit or (part.indicator.unit if part.indicator else ""),
+        kind=kind,
+        text=text,
+        values=nothing,
+        low=nothing,
+        high=nothing,
+        unreadable=unreadable,
+        doubtful=never,
+        findings=part.findings,
+        problem=problem,
+    )
+
+
+def _kind(part: Assignment, scan: Scan) -> str:
+    """What most of a column's cells are, unless its indicator leaves no choice."""
+    form = part.indicator.form if part.indicator else "either"
+    if form == "number" or (form == "either" and not len(scan.left)):
+        return "number"
+    if scan.text.null_count() == len(scan.text):
+        return "empty"
+    if form == "text":
+        return "text"
+    written = scan.text if len(scan.text) <= FEW else scan.text.drop_nulls()
+    sample = written if len(written) <= FEW else written.gather_every(len(written) // FEW + 1)
+    cells = [cell for cell in sample.to_list() if cell and not absence(cell)]
+    if not cells:
+        return "number" if len(scan.left) < len(scan.text) else "empty"
+    if form == "date":
+        serials = np.count_nonzero(scan.plain >= 10_000)
+        if 2 * serials > len(written) or 2 * sum(map(is_date, cells)) >= len(cells):
+            return "date"
+    elif 2 * sum(
+        len(cell) > 5 and not cell.replace(".", "", 1).isdigit() and is_date(cell) for cell in cells
+    ) > len(cells):
+        return "date"
+    numbers = sum(
+        any(parse_cell(cell, part.indicator, Marks(mark)).form in _NUMERIC for mark in ".,") for cell in cells
+    )
+    return "number" if 2 * numbers >= len(cells) else "text"
+
+
+def _check_strangers(
+    body: Body, parts: Sequence[Assignment], scans: Sequence[Scan], kinds: Sequence[str]
+) -> None:
+    """An unrecognised column may hold a statutory reading, and overlooking one would clear a dangerous face."""
+    present = [part.indicator for part in parts]
+    for at, (part, scan, kind) in enumerate(zip(parts, scans, kinds, strict=True)):
+        known = part.meaning.resembles
+        nameless = at > 0 and not body.headers[at] and not part.mapped and kind == "number"
+        if nameless and 2 * scan.text.null_count() <= len(scan.text):
+            # A header that was merged over several holes leaves such columns in a text file.
+            known = left if (left := present[at - 1]) and left.statutory else None
+        if known is None or kind == "empty":
+            continue
+        values = {"header": part.header, "name": known.name, "key": known.key}
+        if nameless or (known not in present and (kind == "number" or known.form == "text" or known.whole)):
+            part.problem = say(
+                'column "{header}" may hold {name}, which must not be overlooked. Pass --map "{header}={key}" '
+                'or --map "{header}=ignore".',
+                **values,
+            )
+        else:
+            message = say('Column "{header}" mentions {name}, but is not read or checked as that.', **values)
+            part.note("unrecognised", message)

@@ -1,0 +1,166 @@
+"""CSV and its relatives: from bytes to text, and from text to cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from outburst.errors import InputError
+from outburst.files import Upload
+from outburst.language import say
+from outburst.reading import limits
+from outburst.reading.cells import is_figure
+from outburst.reading.grid import Grid, Origin, frame_of
+
+SEPARATORS = ("\t", ";", ",", "|", "，")
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_FIRST_LINES = 1000
+_BATCH = 20_000
+_SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
+
+
+def decode(file: Upload, encoding: str | None = None) -> str:
+    """A file's text, with one kind of line ending and no byte-order mark."""
+    try:
+        text = file.content.decode(encoding or _encoding_of(file.content))
+        text.encode() if encoding else None  # Some codecs yield halves of characters.
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            say(
+                '{name} cannot be read as "{encoding}" text. Pass its encoding, as in --encoding gbk, or save '
+                "it as CSV UTF-8 or xlsx.",
+                name=file.name,
+                encoding=encoding or "UTF-8",
+            )
+        ) from error
+    if "\0" in text or text[:200].lstrip("\ufeff \r\n").lower().startswith(
+        ("<htm", "<!doc", "<?xml", "<table", "%pdf")
+    ):
+        raise InputError(
+            say("{name} is neither a workbook nor a text table. Save it as xlsx or CSV.", name=file.name)
+        )
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _encoding_of(content: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        if "\0" not in content.decode():
+            return "utf_8"
+    from charset_normalizer import from_bytes  # Slow to import, and most files do without it.
+
+    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    return best.encoding if best else "utf_8"
+
+
+def find_separator(text: str) -> str:
+    """The separator that leaves the most clean numbers in the first lines. A tab, for a single column."""
+    lines = [line for line in text[:50_000].split("\n")[:60] if line.strip()]
+
+    def merit(separator: str) -> float:
+        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+        split = [row for row in rows if len(row) > 1]
+        # Commas that the header lacks are decimal marks.
+        if separator != "\t" and len(rows[0]) == 1 and all(is_figure(row[0]) for row in split):
+            return -np.inf
+        cells = [cell for row in rows for cell in row]
+        return sum(1 if is_figure(cell) else -len(_SEPARATOR.findall(cell)) for cell in cells)
+
+    used = [separator for separator in SEPARATORS if any(separator in line for line in lines)]
+    if not used and sum(sum(map(is_figure, line.split())) > 1 for line in lines) * 2 >= len(lines) > 0:
+        used = [" "]
+    return max([*used, "\t"], key=merit) if used else "\t"
+
+
+def read_delimited(file: Upload, encoding: str | None = None) -> Grid:
+    """Every line of a text file as a row of cells."""
+    text = decode(file, encoding)
+    limits.check_size(file.name, text.count("\n"), 1)
+    separator = find_separator(text)
+    parts, fields = [], []
+    lines = _Lines(text)
+    records = _records(lines, separator, file.name)
+    width = 1
+    while batch := list(islice(records, _BATCH if parts else _FIRST_LINES)):
+        counts = np.fromiter(map(len, batch), np.int64, len(batch))
+        width = max(width, int(counts.max()))
+        fields.append(counts)
+        limits.check_size(file.name, sum(map(len, fields)), width)
+        parts.append(frame_of(batch, width))
+        if len(parts) == 1 and (rest := lines.rest()):
+            limits.check_size(file.name, len(batch) + rest.count(b"\n"), width)
+            if (regular := _split_in_bulk(rest, separator, len(batch[-1]))) is not None:
+                parts.append(regular)
+                fields.append(np.full(regular.height, regular.width))
+                break
+    if not parts:
+        return Grid(Origin(file.name), pl.DataFrame())
+    trimmed = pl.all().str.strip_chars()
+    cells = pl.concat(parts, how="diagonal").select(pl.when(trimmed != "").then(trimmed))
+    return Grid(Origin(file.name), cells, fields=np.concatenate(fields))
+
+
+class _Lines:
+    """The lines of a text, and what is left of it."""
+
+    def __init__(self, text: str) -> None:
+        self.stream = io.BytesIO(text.encode())
+
+    def __iter__(self) -> Iterator[str]:
+        return map(bytes.decode, self.stream)
+
+    def rest(self) -> bytes:
+        return self.stream.getvalue()[self.stream.tell() :].rstrip(b"\n")
+
+
+def _records(lines: _Lines, separator: str, name: str) -> Iterator[list[str]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 0
+    with suppress(csv.Error):
+        for record in reader:
+            limits.check_size(name, reader.line_num, len(record)) if len(record) > limits.COLUMNS else None
+            if reader.line_num > line + 1 and _swallows_rows(record, separator):
+                break
+            line = reader.line_num
+            yield record
+        else:
+            return
+    raise InputError(
+        say(
+            "{name}, line {line}: a quotation mark is not closed where it should be, or a cell is far too "
+            "long. Correct the line, or save the table as xlsx.",
+            name=name,
+            line=line + 1,
+        )
+    )
+
+
+def _swallows_rows(record: list[str], separator: str) -> bool:
+    """Whether two stray quotation marks, such as ditto marks, made several rows into one cell."""
+    return len(record) > 1 and any(
+        "\n" in cell
+        and cell.count(separator) >= len(record) - 1
+        and any(map(is_figure, re.split(f"[{separator}\n]", cell)))
+        for cell in record
+    )
+
+
+def _split_in_bulk(lines: bytes, separator: str, width: int) -> pl.DataFrame | None:
+    """The cells, if every line has exactly ``width`` of them."""
+    if not separator.isascii() or separator == " " or not width:
+        return None
+    schema = {str(at): pl.String for at in range(width)}
+    try:
+        cells = pl.read_csv(io.BytesIO(lines), has_header=False, separator=separator, schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+    separators = lines.count(separator.encode())
+    if b'"' in lines:
+        separators -= sum(cells.select(pl.all().str.count_matches(separator, literal=True).sum()).row(0))
+    regular = cells.height == lines.count(b"\n") + 1 and separators == cells.height * (width - 1)
+    return cells if regular else None

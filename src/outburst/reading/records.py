@@ -1,0 +1,73 @@
+"""Records and data frames as columns of text, so that they are read exactly as a file is."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from outburst.errors import InputError
+from outburst.language import say
+from outburst.reading import limits
+from outburst.reading.grid import FEW, cell_text
+
+
+def columns_of(data: Any, name: str) -> tuple[list[str], list[pl.Series]]:
+    """The headers and the columns."""
+    named = _named_columns(data, name)
+    lengths = sorted({len(cells) for _, cells in named})
+    if len(lengths) > 1:
+        raise InputError(
+            say("The columns of {name} differ in length: {lengths}.", name=name, lengths=lengths)
+        )
+    if not lengths or not lengths[0]:
+        raise InputError(say("{where} is empty.", where=name))
+    limits.check_size(name, lengths[0], len(named))
+    return [" ".join((cell_text(header) or "").split()) for header, _ in named], [
+        _text(cells) for _, cells in named
+    ]
+
+
+def _named_columns(data: Any, name: str) -> list[tuple[Any, Any]]:
+    if isinstance(data, pl.DataFrame):
+        return [(column.name, column) for column in data.get_columns()]
+    if isinstance(data, Mapping) or hasattr(data, "columns"):
+        return [(header, cells if _is_column(cells) else [cells]) for header, cells in data.items()]
+    if isinstance(data, Sequence) and all(isinstance(record, Mapping) for record in data):
+        headers = dict.fromkeys(header for record in data for header in record)
+        limits.check_size(name, len(data), len(headers))
+        return [(header, [record.get(header) for record in data]) for header in headers]
+    raise InputError(
+        say(
+            "{name} must be a list of records, a dict of columns or a data frame, with named columns.",
+            name=name,
+        )
+    )
+
+
+def _is_column(cells: Any) -> bool:
+    return (
+        hasattr(cells, "__len__")
+        and not isinstance(cells, str | bytes | Mapping)
+        and getattr(cells, "ndim", 1) > 0
+    )
+
+
+def _text(cells: Any) -> pl.Series:
+    if (len(cells) > FEW and not isinstance(cells, list)) or isinstance(cells, pl.Series):
+        array = cells.to_numpy() if isinstance(cells, pl.Series) and cells.dtype.is_numeric() else cells
+        if getattr(getattr(array, "dtype", None), "kind", "O") in "fiu" and np.ndim(array) == 1:
+            return pl.Series(np.asarray(array), nan_to_null=True).cast(pl.String)
+    return pl.Series([cell_text(cell) for cell in cells], dtype=pl.String)
+
+
+def fingerprint(headers: list[str], columns: list[pl.Series]) -> str:
+    """The SHA-256 of the cells, which stands in for a file's."""
+    digest = hashlib.sha256(repr(headers).encode())
+    for column in columns:
+        joined = (
+            repr(column.to_list()) if len(column) <= FEW else column.fill_null("").str.join("\x1f").item()
+        )
+        digest.update(joined.encode() + b"\x1e")
+    return digest.hexdigest()
