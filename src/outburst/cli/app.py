@@ -1,44 +1,39 @@
 """The list of commands."""
 
-from typing import Annotated
+from collections.abc import Callable
 
-import typer
+import click
 
 from outburst import __version__
 from outburst.cli.assess import check, explain, predict
+from outburst.cli.compare import compare
+from outburst.cli.declaring import command_from
 from outburst.cli.demo import demo
-from outburst.cli.groups import with_groups
 from outburst.cli.inspect import inspect
-from outburst.cli.options import option
-from outburst.cli.output import Language
+from outburst.cli.output import LANGUAGE_HELP
+from outburst.cli.reproduce import reproduce
 from outburst.cli.train import score, train
-from outburst.language import say
+from outburst.language import LANGUAGES, Message, say
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-COMMANDS = [
+COMMANDS: list[tuple[Callable[..., None], Message]] = [
     (demo, say("Train and forecast on a simulated example, and write its sheets as templates.")),
     (inspect, say("Show how a file is understood.")),
     (check, say("Apply the statutory criteria. Needs no model.")),
     (train, say("Fit a model to past records.")),
     (predict, say("Forecast new faces, with a verdict and a warning for each.")),
     (explain, say("Show why a forecast is what it is, and what would have to change.")),
+    (compare, say("Score every method on identical folds.")),
     (score, say("Test a saved model on newer outcomes.")),
+    (reproduce, say("Run either paper's own protocol, on your records or on simulated ones.")),
 ]
-for command, summary in COMMANDS:
-    app.command(command.__name__, help=str(summary), short_help=str(summary))(with_groups(command))
-
-
-@app.callback(
-    invoke_without_command=True,
+app = click.Group(
+    commands=[command_from(*command) for command in COMMANDS],
+    params=[
+        click.Option(["--lang"], type=click.Choice(LANGUAGES), expose_value=False, help=str(LANGUAGE_HELP))
+    ],
     help=str(
         say("Forecast coal and gas outbursts from a mine's own records, beside the statutory criteria.")
     ),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-def _start(
-    context: typer.Context,
-    version: Annotated[bool, option("--version", say("Print the version."))] = False,
-    language: Language = None,
-) -> None:
-    if context.invoked_subcommand is None:
-        print(f"outburst {__version__}" if version else context.get_help())
+click.version_option(__version__, message="outburst %(version)s", help=str(say("Print the version.")))(app)

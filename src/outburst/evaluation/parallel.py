@@ -1,0 +1,35 @@
+"""Independent jobs on all cores, or on whatever backend joblib has been given."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from typing import TypeVar
+
+from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import threadpool_limits
+
+Result = TypeVar("Result")
+# Each worker loads the training libraries, which takes some 200 MB.
+MOST_WORKERS = 16
+
+
+def run_jobs(
+    jobs: Sequence[Callable[[], Result]], workers: int | None, finished: Callable[[int], None]
+) -> list[Result]:
+    """The results in the jobs' order, which is also the order in which they start.
+
+    ``finished`` hears how many are done, and may raise to cancel the rest.
+    """
+    workers = min(workers or min(effective_n_jobs(-1), MOST_WORKERS), len(jobs))
+    parallel = Parallel(workers, batch_size=1, pre_dispatch="all", return_as="generator_unordered")
+    results: dict[int, Result] = {}
+    finished(0)
+    with closing(parallel(delayed(_on_one_thread)(*numbered) for numbered in enumerate(jobs))) as arriving:
+        for place, result in arriving:
+            results[place] = result
+            finished(len(results))
+    return [results[place] for place in range(len(jobs))]
+
+
+def _on_one_thread(place: int, job: Callable[[], Result]) -> tuple[int, Result]:
+    with threadpool_limits(1):
+        return place, job()

@@ -1,0 +1,80 @@
+"""From each fold's forecasts to a method's scores, and its standing among the others."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from outburst.arrays import Floats, Mask
+from outburst.evaluation.differences import SIGNIFICANCE, p_value_of_gain, significant
+from outburst.evaluation.folds import Fold
+from outburst.evaluation.metrics import alarm_counts, ranked_probability_scores
+from outburst.evaluation.scores import scores_of
+from outburst.evaluation.violations import Violations
+
+NO_SKILL = "no-skill"
+
+
+@dataclass(frozen=True, eq=False)
+class FoldResult:
+    """For the fold's test rows: amounts or one probability a level, and whether an outburst is forecast."""
+
+    estimates: Floats
+    warned: Mask
+    violations: Violations
+    fit_seconds: float
+
+
+Results = Mapping[str, Sequence[FoldResult]]
+
+
+def method_scores(
+    y: Floats, folds: Sequence[Fold], results: Sequence[FoldResult], alarms: bool
+) -> dict[str, Any]:
+    """Errors are pooled over all folds. Counts come from the first repeat, so that each row counts once."""
+    once = sum(fold.repeat == 0 for fold in folds)
+    outcomes, estimates = [y[fold.test] for fold in folds], [result.estimates for result in results]
+    scores = scores_of(np.concatenate(outcomes), np.concatenate(estimates))
+    counted = scores_of(np.concatenate(outcomes[:once]), np.concatenate(estimates[:once]))
+    scores |= {name: counted[name] for name in ("confusion", "zeros_left_out") if name in counted}
+    if "roc_auc" in scores:
+        # Pooled, a constant forecast would score under 0.5, since it leans away from what is held out.
+        areas = [
+            area for each in map(scores_of, outcomes, estimates) if (area := each["roc_auc"]) is not None
+        ]
+        scores["roc_auc"] = float(np.mean(areas)) if areas else None
+    if alarms:
+        warned = np.concatenate([result.warned for result in results[:once]])
+        scores |= alarm_counts(np.concatenate(outcomes[:once]) > 0, warned)
+    violations = Violations(*np.sum([[r.violations.count, r.violations.pairs] for r in results], 0).tolist())
+    return scores | {
+        "violation_rate": violations.share,
+        "fit_seconds": float(np.median([result.fit_seconds for result in results])),
+    }
+
+
+def standings(y: Floats, folds: Sequence[Fold], results: Results) -> dict[str, dict[str, Any]]:
+    """Every method and ``NO_SKILL``, least loss first: squared error, or the ranked probability score."""
+    losses = {
+        name: np.array(
+            [_loss(y[fold.test], result.estimates) for fold, result in zip(folds, own, strict=True)]
+        )
+        for name, own in results.items()
+    }
+    sizes = [len(fold.test) for fold in folds]
+    best, *others = ranked = sorted(losses, key=lambda name: np.average(losses[name], weights=sizes))
+    # The best was picked after looking, so the test against it is two-sided.
+    behind = significant(
+        {name: p_value_of_gain(losses[name] - losses[best], folds) for name in others}, SIGNIFICANCE / 2
+    )
+    skilful = significant(
+        {name: p_value_of_gain(losses[NO_SKILL] - losses[name], folds) for name in ranked if name != NO_SKILL}
+    )
+    return {name: {"beats_no_skill": name in skilful, "behind_best": name in behind} for name in ranked}
+
+
+def _loss(y: Floats, estimates: Floats) -> float:
+    return float(
+        np.mean(ranked_probability_scores(y, estimates) if estimates.ndim == 2 else (estimates - y) ** 2)
+    )

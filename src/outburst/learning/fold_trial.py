@@ -1,0 +1,64 @@
+"""One method on one fold: the job that ``compare`` hands to a worker."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints, Mask
+from outburst.errors import InputError
+from outburst.evaluation.folds import Fold
+from outburst.evaluation.standings import NO_SKILL, FoldResult
+from outburst.evaluation.violations import measure_violations
+from outburst.language import Message
+from outburst.learning.methods import fit_method
+from outburst.predictors.trees import constant
+
+VIOLATION_PAIRS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """What all methods and folds share. With a ``level_count``, ``y`` holds ranks from 0."""
+
+    X: Floats
+    y: Floats
+    level_count: int
+    directions: Ints
+    seed: int
+
+    def trial(self, method: str, fold: Fold) -> FoldResult | Message:
+        """The result, or the reason that the method gave for refusing these rows."""
+        X, y = self.X[fold.train], self.y[fold.train]
+        started = time.perf_counter()
+        try:
+            estimate = self._fit(method, X, y)
+        except InputError as refusal:
+            return refusal.message
+        seconds = time.perf_counter() - started
+        estimates = estimate(self.X[fold.test])
+        # Each fold is probed at other points.
+        seed = self.seed + int(fold.test.sum())
+        violations = measure_violations(estimate, X, self.directions, VIOLATION_PAIRS, seed)
+        return FoldResult(estimates, _warned(estimates, lambda: estimate(X), y > 0), violations, seconds)
+
+    def _fit(self, method: str, X: Floats, y: Floats) -> Callable[[Floats], Floats]:
+        if method == NO_SKILL or not np.ptp(y):
+            outcomes = np.eye(self.level_count)[y.astype(np.int64)] if self.level_count else y
+            return constant(outcomes.mean(axis=0)).predict
+        return fit_method(method, X, y, self.level_count, self.directions, self.seed).forecaster.estimate
+
+
+def _warned(estimates: Floats, training_estimates: Callable[[], Floats], happened: Mask) -> Mask:
+    """Where an outburst is forecast.
+
+    For levels, where it is at least as likely as none. A mean amount is above zero nearly everywhere, so it
+    has to exceed the value that flags as many training rows as had outbursts.
+    """
+    if estimates.ndim == 2:
+        return estimates[:, 0] <= 0.5
+    if np.ptp(happened.astype(np.int64)) and np.ptp(fitted := np.sort(training_estimates())):
+        quiet = int(np.sum(~happened))
+        return estimates > fitted[quiet - 1 : quiet + 1].mean()
+    return np.full(len(estimates), happened.mean() >= 0.5)

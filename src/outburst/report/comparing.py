@@ -1,0 +1,214 @@
+"""The result of ``compare``."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from outburst.evaluation.standings import NO_SKILL
+from outburst.language import Text, say
+from outburst.report.charts import AMBER, BLUE, GREY, RED
+from outburst.report.comparison_charts import coloured_bars, rates_with_intervals
+from outburst.report.document import Block, Bullets, Document, Figure, Grid, Paragraph, Section
+from outburst.report.scores import agreement_block
+from outburst.report.wording import findings_section, percent, provenance_section
+from outburst.workflows.compare import RULES, Comparison
+
+_BASELINES: dict[str, Text] = {NO_SKILL: say("no skill"), RULES: say("statutory rules")}
+_Column = tuple[str, Text, Callable[[Any], object]]
+
+
+def _as_is(value: Any) -> object:
+    return value
+
+
+def _rounded(value: float | None) -> str | None:
+    return None if value is None else f"{round(value, 3) + 0.0:.3f}"
+
+
+_AMOUNTS: list[_Column] = [
+    ("rmse", "RMSE", _as_is),
+    ("r2", "R²", _rounded),
+    ("mse", "MSE", _as_is),
+    ("mae", "MAE", _as_is),
+    ("mape", "MAPE", lambda share: None if share is None else f"{share:.0%}"),
+    ("within_15", say("Within 15%"), percent),
+]
+_LEVELS: list[_Column] = [
+    ("rps", say("Ranked probability score"), _rounded),
+    ("accuracy", say("Accuracy"), percent),
+    ("roc_auc", "ROC AUC", _rounded),
+]
+_BOTH: list[_Column] = [
+    ("violation_rate", say("Violations"), percent),
+    ("fit_seconds", say("Fit (s)"), lambda seconds: f"{seconds:.2f}"),
+]
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    records = comparison.records
+    leader = next(name for name in comparison.scores if name not in _BASELINES)
+    facts: list[tuple[Text, object]] = [
+        (say("Inputs"), [quantity.header for quantity in records.inputs]),
+        (say("Seed"), comparison.seed),
+    ]
+    return Document(
+        say("Methods compared: {target}", target=records.target.title),
+        [*_conclusion(comparison), _scores_grid(comparison)],
+        [
+            Section(say("Error of each method"), [_error_figure(comparison)]),
+            Section(say("Missed outbursts and false alarms"), _alarm_blocks(comparison)),
+            Section(
+                say("Observed and forecast: {method}", method=leader),
+                [agreement_block(records.target, *comparison.held_out(leader))],
+            ),
+            Section(say("How the methods were scored"), [Bullets(_notes(comparison))]),
+            findings_section(comparison.findings),
+            provenance_section(records.tables, *facts),
+        ],
+        records.simulated,
+    )
+
+
+def _name(method: str) -> Text:
+    return _BASELINES.get(method, method)
+
+
+def _forecasters(comparison: Comparison) -> dict[str, dict[str, Any]]:
+    return {name: scores for name, scores in comparison.scores.items() if name != RULES}
+
+
+def _conclusion(comparison: Comparison) -> list[Block]:
+    best, level = comparison.best, [_name(name) for name in comparison.level_with_best]
+    if not any(scores["beats_no_skill"] for scores in comparison.scores.values()):
+        text = say("No method was shown to do better than no skill. The order below may be chance.")
+        return [Paragraph(text, "amber")]
+    if level:
+        text = say(
+            "{best} has the least error, but these records cannot tell it apart from: {others}.",
+            best=_name(best),
+            others=level,
+        )
+        return [Paragraph(text)]
+    return [Paragraph(say("{best} has the least error, by more than chance explains.", best=_name(best)))]
+
+
+def _scores_grid(comparison: Comparison) -> Grid:
+    columns = (_LEVELS if comparison.records.target.labels else _AMOUNTS) + _BOTH
+    rows = [
+        [_name(name), *(shown(scores[key]) for key, _, shown in columns), _skill(name, scores)]
+        for name, scores in _forecasters(comparison).items()
+    ]
+    return Grid("methods", [say("Method"), *(title for _, title, _ in columns), say("Beats no skill")], rows)
+
+
+def _skill(method: str, scores: Mapping[str, Any]) -> Text | None:
+    if method == NO_SKILL:
+        return None
+    return say("shown") if scores["beats_no_skill"] else say("not shown")
+
+
+def _error_figure(comparison: Comparison) -> Figure:
+    key, title, _ = (_LEVELS if comparison.records.target.labels else _AMOUNTS)[0]
+    rows = _forecasters(comparison)
+    colours = [GREY if scores["behind_best"] else BLUE for scores in rows.values()]
+    return Figure(
+        "errors",
+        say("Shorter is better. Blue: the best, and those that cannot be told apart from it."),
+        partial(
+            coloured_bars, [*map(_name, rows)], [scores[key] for scores in rows.values()], colours, title
+        ),
+    )
+
+
+def _alarm_blocks(comparison: Comparison) -> list[Block]:
+    rows = {name: scores for name, scores in comparison.scores.items() if "missed" in scores}
+    if not rows:
+        return []
+    kinds = [("missed", say("Missed outbursts"), RED), ("false_alarms", say("False alarms"), AMBER)]
+    cells = [[_name(name), *(_count(scores[key]) for key, *_ in kinds)] for name, scores in rows.items()]
+    blocks: list[Block] = [Grid("alarms", [say("Method"), *(title for _, title, _ in kinds)], cells)]
+    blocks += [Paragraph(note, "note") for note in _alarm_notes(comparison)]
+    for key, title, colour in kinds:
+        shares = [scores[key] for scores in rows.values()]
+        if shares[0]["of"] and len(rows) > 1:
+            spec = partial(rates_with_intervals, [*map(_name, rows)], shares, title, colour)
+            blocks.append(Figure(key, say("Each line spans the 95% confidence interval."), spec))
+    return blocks
+
+
+def _count(share: Mapping[str, Any]) -> Text | None:
+    if not share["of"]:
+        return None
+    low, high = map(percent, share["interval"])
+    return say(
+        "{count} of {of} (95% interval: {low} to {high})",
+        count=share["count"],
+        of=share["of"],
+        low=low,
+        high=high,
+    )
+
+
+def _alarm_notes(comparison: Comparison) -> list[Text]:
+    target = comparison.records.target
+    if not target.quiet:
+        notes: list[Text] = [say("Every record is taken to be an outburst, so only the rules can miss one.")]
+        if target.labels:
+            notes.append(
+                say(
+                    "If {level} means no outburst, say so with --no-outburst {level}.", level=target.labels[0]
+                )
+            )
+    elif target.labels:
+        notes = [say("A method forecasts an outburst when it finds one at least as likely as none.")]
+    else:
+        notes = [
+            say(
+                "A method forecasts an outburst when its amount exceeds the value that flags as many training "
+                "rows as had outbursts."
+            )
+        ]
+    if target.quiet:
+        notes.append(say("This is the model alone. The warning of predict adds the range and the rules."))
+    if RULES in comparison.scores:
+        notes.append(
+            say(
+                "The rules forecast an outburst when the verdict is danger. Undetermined rows ({count}) count "
+                "as no forecast.",
+                count=comparison.scores[RULES]["undetermined"],
+            )
+        )
+    return notes
+
+
+def _notes(comparison: Comparison) -> list[Text]:
+    holdout, repeats = comparison.holdout, comparison.repeats
+    notes: list[Text] = [
+        say(
+            "Rows: {rows}. Folds: {folds}. Repeats: {repeats}. Every method had the same folds, and rows with "
+            "the same inputs stayed together.",
+            rows=len(comparison.records.y),
+            folds=len(comparison.folds) // repeats,
+            repeats=repeats,
+        )
+    ]
+    if holdout.group:
+        notes.append(say("Whole groups of {column} were held out.", column=holdout.group))
+    if holdout.time:
+        notes.append(say("Each fold learned only from rows with an earlier {column}.", column=holdout.time))
+    if repeats > 1:
+        notes.append(
+            say("Errors are pooled over the repeats. Counts come from the first, so each row counts once.")
+        )
+    if zeros := comparison.scores[NO_SKILL].get("zeros_left_out"):
+        notes.append(
+            say("MAPE and the share within 15% leave out the outcomes of zero ({count}).", count=zeros)
+        )
+    return [
+        *notes,
+        say(
+            "No skill ignores the inputs: it forecasts the training rows' mean, or their shares of the levels."
+        ),
+        say("Violations: how often making one indicator worse lowered the forecast."),
+        say("Differences are tested at 5%, allowing for overlapping folds and for the number of methods."),
+    ]

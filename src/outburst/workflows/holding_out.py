@@ -1,0 +1,76 @@
+"""From the user's choice of how to hold rows out to the folds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from outburst.errors import InputError
+from outburst.evaluation.folds import Fold, make_folds
+from outburst.findings import Finding
+from outburst.language import say
+from outburst.model.labels import folded
+from outburst.reading import Column
+from outburst.workflows.records import Records
+
+FEWEST_TO_FIT = 4
+
+
+@dataclass(frozen=True)
+class Holdout:
+    """``group`` or ``time`` names a column. Left out, ``repeats`` falls from 3 to 1 as the table grows."""
+
+    group: str | None = None
+    time: str | None = None
+    folds: int = 5
+    repeats: int | None = None
+
+
+def folds_for(records: Records, holdout: Holdout, seed: int) -> tuple[list[Fold], list[Finding]]:
+    rows = len(records.y)
+    folds = make_folds(
+        records.X,
+        records.y,
+        levels=records.level_count > 0,
+        folds=holdout.folds,
+        repeats=holdout.repeats or (3 if rows <= 200 else 2 if rows <= 1000 else 1),
+        seed=seed,
+        groups=_groups(records, holdout.group) if holdout.group else None,
+        times=_times(records, holdout.time) if holdout.time else None,
+    )
+    folds = [fold for fold in folds if len(fold.train) >= FEWEST_TO_FIT]
+    if not folds:
+        raise InputError(
+            say("No fold leaves {count} rows to learn from. Add more records.", count=FEWEST_TO_FIT)
+        )
+    untested = np.setdiff1d(np.arange(rows), np.concatenate([fold.test for fold in folds]))
+    message = say("These rows are only learned from: too few rows precede them, or they repeat earlier ones.")
+    if not holdout.time:
+        message = say("These rows are only learned from: without them, too few rows are left.")
+    return folds, records.point_out("not_scored", message, untested)
+
+
+def _groups(records: Records, name: str) -> Any:
+    """Names that differ only in case, width or spacing are one group."""
+    labels = records.select(
+        [table.column(name).labels().fill_null("").to_numpy() for table in records.tables]
+    )
+    _refuse_gaps(records, name, labels == "")
+    return np.array([folded(label) for label in labels])
+
+
+def _times(records: Records, name: str) -> Any:
+    moments = records.select([_moments(table.column(name)) for table in records.tables])
+    _refuse_gaps(records, name, moments != moments)
+    return moments
+
+
+def _moments(column: Column) -> Any:
+    """Dates, or numbers such as a shift's."""
+    return column.values if column.kind == "number" else column.times()
+
+
+def _refuse_gaps(records: Records, name: str, gaps: Any) -> None:
+    message = say("Rows are held out by {column}, so it must be readable in every row.", column=name)
+    for finding in records.point_out("gap", message, gaps, name):
+        raise InputError(say("{finding}. Fill them in, or remove those rows.", finding=finding))
