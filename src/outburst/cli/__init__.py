@@ -8,10 +8,12 @@ import os
 import sys
 from itertools import pairwise
 
+import click
+
 from outburst.errors import InputError
 from outburst.language import LANGUAGES, say, speaking
 
-REFUSED = 2
+REFUSED, INTERRUPTED = 2, 130
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -27,11 +29,17 @@ def main(arguments: list[str] | None = None) -> None:
         from outburst.cli.app import app
 
         try:
-            app(arguments, prog_name="outburst")
+            app.main(arguments, prog_name="outburst", standalone_mode=False)
+        except click.ClickException as error:
+            error.show()
+            sys.exit(REFUSED)
+        except click.Abort:
+            sys.exit(INTERRUPTED)
         except InputError as error:
             _refuse(str(error))
         except MemoryError:
             _refuse(str(say("There is not enough memory for this input. Split it into smaller files.")))
+    sys.exit(0)
 
 
 def _asked_language(arguments: list[str]) -> str | None:

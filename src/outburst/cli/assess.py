@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from outburst.cli.options import READING, SITE, AlarmAt, ModelFile, ReportFile, SheetFile, TableFile, option
+from outburst.cli.declaring import option
+from outburst.cli.options import READING, SITE, AlarmAt, ModelFile, ReportFile, SheetFile, TableFile
 from outburst.cli.output import OUTPUT, Output
 from outburst.cli.slopes import SERIES
 from outburst.files import protect_inputs

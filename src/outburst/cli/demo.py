@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from outburst.cli.options import Seed, option
+from outburst.cli.declaring import option
+from outburst.cli.options import Seed
 from outburst.cli.output import OUTPUT, Output
 from outburst.language import say
 

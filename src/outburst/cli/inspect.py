@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from outburst.cli.options import READING, TableFile, option
+from outburst.cli.declaring import option
+from outburst.cli.options import READING, TableFile
 from outburst.cli.output import OUTPUT, Output
 from outburst.files import protect_inputs
 from outburst.language import say

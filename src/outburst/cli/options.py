@@ -1,26 +1,16 @@
 """The options for reading, fitting and judging, which mean the same on every command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-import typer
-
-from outburst.cli.groups import group
+from outburst.cli.declaring import argument, group, option
 from outburst.errors import InputError
-from outburst.language import Message, say
+from outburst.language import say
 
 if TYPE_CHECKING:
     from outburst.assessment.site import Site
     from outburst.reading import ReadOptions
     from outburst.workflows.options import FitOptions
-
-
-def option(name: str, help: Message, metavar: str | None = None, **more: Any) -> Any:
-    return typer.Option(name, help=str(help), metavar=metavar, **more)
-
-
-def argument(metavar: str, help: Message) -> Any:
-    return typer.Argument(metavar=metavar, help=str(help), show_default=False)
 
 
 TableFile = Annotated[Path, argument("FILE", say("A table: CSV, TSV, xlsx, xls or ods."))]

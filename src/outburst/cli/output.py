@@ -9,8 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from outburst.cli.groups import group
-from outburst.cli.options import option
+from outburst.cli.declaring import group, option
 from outburst.language import Text, say
 from outburst.progress import Progress, silent
 from outburst.report.escaping import printable
@@ -18,9 +17,7 @@ from outburst.report.escaping import printable
 if TYPE_CHECKING:
     from outburst.report.document import Document
 
-Language = Annotated[
-    Literal["en", "zh"] | None, option("--lang", say("The language; by default, the locale's."))
-]
+LANGUAGE_HELP = say("The language; by default, the locale's.")
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,8 @@ def _stage_lines() -> Progress:
 
 def _output(
     as_json: Annotated[bool, option("--json", say("Print the result as JSON."))] = False,
-    language: Language = None,  # main() has already applied it
+    # main() has applied the language already.
+    language: Annotated[Literal["en", "zh"] | None, option("--lang", LANGUAGE_HELP)] = None,
 ) -> Output:
     return Output(as_json)
 

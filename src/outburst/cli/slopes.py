@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from outburst.cli.groups import group
-from outburst.cli.options import option
+from outburst.cli.declaring import group, option
 from outburst.errors import InputError
 from outburst.language import say
 from outburst.workflows.options import SeriesChoice

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from outburst.cli.options import FITTING, READING, SITE, ModelFile, ReportFile, TableFile, argument, option
+from outburst.cli.declaring import argument, option
+from outburst.cli.options import FITTING, READING, SITE, ModelFile, ReportFile, TableFile
 from outburst.cli.output import OUTPUT, Output
 from outburst.cli.slopes import SERIES
 from outburst.files import protect_inputs
