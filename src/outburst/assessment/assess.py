@@ -78,9 +78,7 @@ def apply_model(
     warnings = None
     if card.target.about_outbursts:
         own = colours(ruled.verdicts.codes, reasons)
-        warnings = sum(
-            ruled.evidence.anywhere_on_face(own >= colour).astype(np.int64) for colour in (AMBER, RED)
-        )
+        warnings = np.sum([ruled.evidence.anywhere_on_face(own >= colour) for colour in (AMBER, RED)], axis=0)
         if (raised := warnings > own).any():
             reasons.append(Reason("same_face", say("Another row of the same face has this warning."), raised))
     probabilities = sizes.probabilities(outlook) if sizes else {}

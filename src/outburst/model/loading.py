@@ -74,8 +74,8 @@ def _check_agreement(card: Card, forecaster: Forecaster) -> None:
     if (forecaster.ranges is None) != (levels > 1) or len(card.validation.watch_from) != thresholds:
         raise ValueError(say("the target does not match the arrays"))
     whole = (
-        np.shape(cases.inputs) == (len(cases.outcomes), len(card.inputs))
-        and len(cases.outcomes) == len(cases.sources) == len(cases.rows)
+        {len(row) for row in cases.inputs} == {len(card.inputs)}
+        and len(cases.inputs) == len(cases.outcomes) == len(cases.sources) == len(cases.rows)
         and set(cases.sources) <= set(range(len(card.provenance.sources)))
         and (not levels or set(cases.outcomes) <= set(range(levels)))
     )

@@ -32,6 +32,8 @@ def behaviour_sections(model: Model, behaviour: Behaviour) -> list[Section]:
     caption = say(
         "With the {level} range; the other indicators are at their medians.", level=percent(model.confidence)
     )
+    if model.card.target.labels:
+        caption = say("The probability of each level; the other indicators are at their medians.")
     curves = [
         Figure(f"response-{curve.place + 1}", caption, partial(_curve, model, curve))
         for curve in behaviour.curves

@@ -58,7 +58,9 @@ def bars(names: Sequence[Text], values: ArrayLike, title: Text, signed: bool = F
         "color": category("colour", scale=None),
     }
     return chart(
-        layer("bar", data(name=names, value=values, colour=colours), encoding), height=26 * len(names)
+        layer("bar", data(name=names, value=values, colour=colours), encoding),
+        width=280,
+        height=26 * len(names),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from outburst.assessment.assess import Assessment
 from outburst.assessment.drainage import Drainage, Plan
 from outburst.assessment.warning import WARNINGS as COLOURS
-from outburst.language import Text, say
+from outburst.language import say
 from outburst.report.assessing import (
     ADVICE,
     assessment_document,
@@ -18,7 +18,7 @@ from outburst.report.assessing import (
 )
 from outburst.report.behaviour import behaviour_sections, titled
 from outburst.report.charts import bars
-from outburst.report.document import Block, Bullets, Document, Facts, Figure, Grid, Lines, Paragraph, Section
+from outburst.report.document import Block, Bullets, Document, Facts, Figure, Grid, Paragraph, Section
 from outburst.report.wording import VERDICTS, WARNINGS, findings_section
 from outburst.rules.verdicts import VERDICTS as VERDICT_NAMES
 from outburst.rules.wording import describe, reading_name, reading_unit
@@ -140,7 +140,7 @@ def similar_blocks(explanation: Explanation) -> list[Block]:
     return [Grid("similar-cases", headers, rows)] if rows else []
 
 
-def _plan(plan: Plan, now: dict[str, float]) -> Text | Lines:
+def _plan(plan: Plan, now: dict[str, float]) -> object:
     if plan.targets is None:
         return (
             say("Not reached this way")
@@ -158,4 +158,4 @@ def _plan(plan: Plan, now: dict[str, float]) -> Text | Lines:
         for key, target in plan.targets.items()
         if target < now[key]
     ]
-    return Lines(falls) if falls else say("Already met")
+    return falls if falls else say("Already met")

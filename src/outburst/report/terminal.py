@@ -1,12 +1,14 @@
 """A document as terminal text."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from outburst.language import say, show
-from outburst.report.document import MARKS, Badge, Block, Bullets, Document, Facts, Grid, Paragraph
+from outburst.report.document import MARKS, Badge, Block, Bullets, Document, Facts, Grid, Lines, Paragraph
 from outburst.report.escaping import printable
 from outburst.report.wording import SIMULATED
 
@@ -55,11 +57,27 @@ def _print_block(console: Console, block: Block) -> None:
 def _print_grid(console: Console, grid: Grid) -> None:
     if grid.caption:
         console.print(_text(grid.caption), soft_wrap=True)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for header in grid.headers:
-        table.add_column(_text(header), overflow="fold")
-    for row in grid.rows[:MOST_ROWS]:
-        table.add_row(*map(_text, row))
-    console.print(table)
+    rows = grid.rows[:MOST_ROWS]
+    if any(isinstance(cell, Lines) for row in rows for cell in row):
+        for row in rows:
+            _print_entry(console, grid.headers, row)
+    else:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for header in grid.headers:
+            table.add_column(_text(header), overflow="fold")
+        for row in rows:
+            table.add_row(*map(_text, row))
+        console.print(table)
     if more := grid.more + max(len(grid.rows) - MOST_ROWS, 0):
         console.print(_text(say("… and {count} more rows; --json gives them all.", count=more), "dim"))
+
+
+def _print_entry(console: Console, headers: Sequence[object], row: Sequence[object]) -> None:
+    """Sentences would squeeze a table past reading, so they go under their row."""
+    short = [
+        Text.assemble(_text(say("{name}: {value}", name=header, value=""), "dim"), _text(cell))
+        for header, cell in zip(headers, row, strict=True)
+        if cell is not None and not isinstance(cell, Lines)
+    ]
+    sentences = [_text(f"    {show(item)}") for cell in row if isinstance(cell, Lines) for item in cell.items]
+    console.print(Text("\n").join([Text("  ").join(short), *sentences]), soft_wrap=True)

@@ -148,9 +148,7 @@ def _check_limits(name: str, entry: Criterion) -> None:
 
 
 def _refuse_repeats(name: str, own: list[Rule]) -> None:
-    scopes = Counter(
-        (rule.criterion.id, seam) for rule in own for seam in set(rule.criterion.seams) or {None}
-    )
+    scopes = Counter((rule.criterion.id, seam) for rule in own for seam in set(rule.criterion.seams) or {""})
     if repeated := [id for (id, _), count in scopes.items() if count > 1]:
         raise InputError(say("{name}: {id} is given twice for the same seam.", name=name, id=repeated[0]))
 

@@ -50,7 +50,9 @@ def describe(criterion: Criterion) -> list[Text]:
 
 def citation(rule: Rule) -> Text:
     criterion = rule.criterion
-    cited: Text = say("Art. {article}", article=criterion.article) if criterion.article else criterion.id
+    cited: Text = (
+        say("Art. {article}", article=criterion.article.split(", ")) if criterion.article else criterion.id
+    )
     if rule.looser:
         return say("{cited}, mine's limit, looser than the default", cited=cited)
     return say("{cited}, mine's limit", cited=cited) if rule.approved_by else cited

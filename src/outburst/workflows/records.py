@@ -1,23 +1,26 @@
-"""Past records made ready to learn from: which columns are inputs, and which rows have an outcome."""
+"""Past records made ready to learn from: the rows that have an outcome, as arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from msgspec import structs
 
-from outburst import catalogue
-from outburst.arrays import Floats, Ints
+from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.files import Source
 from outburst.findings import Finding
-from outburst.language import say
-from outburst.model.inputs import values_of
-from outburst.model.labels import distinct_labels, folded
+from outburst.language import Message, say
 from outburst.model.schema import Input, Target
-from outburst.predictors.absent_levels import MOST_LEVELS
-from outburst.reading import Column, ReadOptions, Table
+from outburst.reading import ReadOptions, Table
+from outburst.workflows.inputs import (
+    as_input,
+    candidate_columns,
+    check_directions,
+    input_cells,
+    refuse_no_inputs,
+)
 from outburst.workflows.options import FitOptions
 from outburst.workflows.targets import choose_target, outcomes_of
 
@@ -25,7 +28,6 @@ FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 8, 500_000, 200
 LARGEST_VALUE = 1e30
 # The first paper drops what is more than a fifth missing.
 MOST_MISSING = 0.2
-_SIGNS: dict[str, Literal[-1, 0, 1]] = {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1, "−": -1, "0": 0}
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ class Records:
         """From one array for each table, the entries of these records."""
         return np.concatenate(by_table)[self.kept]
 
-    def point_out(self, kind: str, message: Any, records: Any, name: str | None = None) -> list[Finding]:
+    def point_out(
+        self, kind: str, message: Message, records: Mask | Ints, name: str | None = None
+    ) -> list[Finding]:
         """A finding for each table that holds some of ``records``, naming cells if ``name`` is a column."""
         chosen = np.zeros(sum(map(len, self.tables)), dtype=bool)
         chosen[self.kept[records]] = True
@@ -107,9 +111,9 @@ def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
     usable = ~np.isnan(y)
     findings += _point_out(tables, "skipped", say("Rows with no outcome are skipped."), ~usable, target.name)
     inputs, values = [], []
-    for column in _candidates(tables, target, options, findings):
-        quantity = _as_input(tables, column, target, options, findings)
-        cells = np.concatenate([_cells(quantity, table) for table in tables])
+    for column in candidate_columns(tables, target, options, findings):
+        quantity = as_input(tables, column, target, options, findings)
+        cells = np.concatenate([input_cells(quantity, table) for table in tables])
         missing = np.isnan(cells)
         if (missing & ~np.isnan(y)).sum() > MOST_MISSING * (~np.isnan(y)).sum():
             if not options.columns:
@@ -128,8 +132,8 @@ def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
         inputs.append(quantity)
         values.append(cells)
     if not inputs:
-        _refuse_no_inputs(tables[0], target)
-    _check_directions(tables, inputs, options)
+        refuse_no_inputs(tables[0], target)
+    check_directions(tables, inputs, options)
     X = np.column_stack(values)
     empty = usable & np.isnan(X).all(axis=1)
     findings += _point_out(tables, "skipped", say("Rows with none of the inputs are skipped."), empty, None)
@@ -139,99 +143,6 @@ def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
         message = say("{column}: gaps are filled from the training rows.", column=quantity.header)
         findings += records.point_out("filled", message, gaps, quantity.name)
     return records
-
-
-def _candidates(
-    tables: Sequence[Table], target: Target, options: FitOptions, findings: list[Finding]
-) -> list[Column]:
-    if options.columns:
-        chosen = {(column := _anywhere(tables, name)).name: column for name in options.columns}
-        if target.name in chosen:
-            raise InputError(
-                say("{column} is the target, so it cannot be an input too.", column=target.header)
-            )
-        return list(chosen.values())
-    columns = {
-        column.name: column
-        for table in reversed(tables)
-        for column in table.columns
-        if column.name != target.name
-    }
-    if unused := [
-        column.header for column in columns.values() if column.indicator is None and column.kind == "number"
-    ]:
-        message = say(
-            "Not used: {columns}. To use one, name it in --columns, or say what it is with --map HEADER=KEY.",
-            columns=unused,
-        )
-        findings.append(Finding("unused", message))
-    # In the catalogue's order, so that the order of a sheet's columns cannot change the model.
-    return [
-        columns[key]
-        for key, known in catalogue.INDICATORS.items()
-        if key in columns and known.role == "input"
-    ]
-
-
-def _anywhere(tables: Sequence[Table], name: str) -> Column:
-    return next((table for table in tables if table.find(name) is not None), tables[0]).column(name)
-
-
-def _cells(quantity: Input, table: Table) -> Floats:
-    return np.full(len(table), np.nan) if table.find(quantity.name) is None else values_of(quantity, table)
-
-
-def _as_input(
-    tables: Sequence[Table], column: Column, target: Target, options: FitOptions, findings: list[Finding]
-) -> Input:
-    indicator = column.indicator
-    direction: Any = indicator.direction if indicator and target.about_outbursts else 0
-    for name, sign in options.directions.items():
-        if _anywhere(tables, name).name == column.name:
-            if folded(sign) not in _SIGNS:
-                raise InputError(say('A direction is +, - or 0, not "{sign}".', sign=sign))
-            direction = _SIGNS[folded(sign)]
-    labels: list[str] = []
-    if column.kind == "text" and not (indicator and indicator.role == "input"):
-        found = [
-            distinct_labels(cells)[0] for table in tables if (cells := table.find(column.name)) is not None
-        ]
-        labels = sorted({folded(label) for part in found for label in part})
-        if len(labels) > MOST_LEVELS:
-            problem = say(
-                "{column} holds {count} different texts. An input has numbers, or {limit} labels at most.",
-                column=column.header,
-                count=len(labels),
-                limit=MOST_LEVELS,
-            )
-            raise InputError(problem)
-        labels = catalogue.order_levels(labels) or labels
-        message = say(
-            "{column} is text, and is numbered in this order: {labels}.", column=column.header, labels=labels
-        )
-        findings.append(Finding("coded", message, column=column.header))
-    unit = indicator.unit if indicator else ""
-    return Input(header=column.header, key=column.key, unit=unit, labels=tuple(labels), direction=direction)
-
-
-def _check_directions(tables: Sequence[Table], inputs: Sequence[Input], options: FitOptions) -> None:
-    for name in options.directions:
-        if _anywhere(tables, name).name not in {quantity.name for quantity in inputs}:
-            raise InputError(
-                say("--direction names {column}, which is not an input. Add it to --columns.", column=name)
-            )
-
-
-def _refuse_no_inputs(table: Table, target: Target) -> None:
-    raise InputError(
-        say(
-            "{file} has no recognised indicator that is at least 80% filled. Name the inputs with "
-            "--columns, or "
-            "say what they are with --map HEADER=KEY. Its numeric columns are: {columns}.",
-            file=table.source,
-            columns=[c.header for c in table.columns if c.kind == "number" and c.name != target.name],
-        )
-    )
 
 
 def _with_present_outcomes(records: Records) -> Records:
@@ -266,7 +177,7 @@ def _with_present_outcomes(records: Records) -> Records:
 
 
 def _point_out(
-    tables: Sequence[Table], kind: str, message: Any, chosen: Any, name: str | None
+    tables: Sequence[Table], kind: str, message: Message, chosen: Mask, name: str | None
 ) -> list[Finding]:
     findings = []
     for table, rows in zip(tables, np.split(chosen, np.cumsum([len(t) for t in tables])[:-1]), strict=True):

@@ -86,7 +86,7 @@ def train(
     X, y, levels = records.X, records.y, records.level_count
     check_size(method, levels > 0, len(y))
     folds = make_folds(X, y, levels=levels > 0, folds=5 if len(y) < MANY_ROWS else 3, seed=fitting.seed)
-    fits = []
+    fits: list[Fit] = []
     for rows in [*(fold.train for fold in folds), np.arange(len(y))]:
         progress(say("Fitting and cross-validating"), len(fits), len(folds) + 1)
         fits.append(fit_method(method, X[rows], y[rows], levels, records.directions, fitting.seed))

@@ -1,0 +1,112 @@
+"""Which columns are a model's inputs, and in which direction each acts."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from outburst import catalogue
+from outburst.arrays import Floats
+from outburst.errors import InputError
+from outburst.findings import Finding
+from outburst.language import say
+from outburst.model.inputs import values_of
+from outburst.model.labels import distinct_labels, folded
+from outburst.model.schema import Input, Target
+from outburst.predictors.absent_levels import MOST_LEVELS
+from outburst.reading import Column, Table
+from outburst.workflows.options import FitOptions
+
+_SIGNS: dict[str, Literal[-1, 0, 1]] = {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1, "−": -1, "0": 0}
+
+
+def candidate_columns(
+    tables: Sequence[Table], target: Target, options: FitOptions, findings: list[Finding]
+) -> list[Column]:
+    if options.columns:
+        chosen = {(column := _anywhere(tables, name)).name: column for name in options.columns}
+        if target.name in chosen:
+            raise InputError(
+                say("{column} is the target, so it cannot be an input too.", column=target.header)
+            )
+        return list(chosen.values())
+    columns = {
+        column.name: column
+        for table in reversed(tables)
+        for column in table.columns
+        if column.name != target.name
+    }
+    if unused := [
+        column.header for column in columns.values() if column.indicator is None and column.kind == "number"
+    ]:
+        message = say(
+            "Not used: {columns}. To use one, name it in --columns, or say what it is with --map HEADER=KEY.",
+            columns=unused,
+        )
+        findings.append(Finding("unused", message))
+    # In the catalogue's order, so that the order of a sheet's columns cannot change the model.
+    return [
+        columns[key]
+        for key, known in catalogue.INDICATORS.items()
+        if key in columns and known.role == "input"
+    ]
+
+
+def _anywhere(tables: Sequence[Table], name: str) -> Column:
+    return next((table for table in tables if table.find(name) is not None), tables[0]).column(name)
+
+
+def input_cells(quantity: Input, table: Table) -> Floats:
+    return np.full(len(table), np.nan) if table.find(quantity.name) is None else values_of(quantity, table)
+
+
+def as_input(
+    tables: Sequence[Table], column: Column, target: Target, options: FitOptions, findings: list[Finding]
+) -> Input:
+    indicator = column.indicator
+    direction: Any = indicator.direction if indicator and target.about_outbursts else 0
+    for name, sign in options.directions.items():
+        if _anywhere(tables, name).name == column.name:
+            if folded(sign) not in _SIGNS:
+                raise InputError(say('A direction is +, - or 0, not "{sign}".', sign=sign))
+            direction = _SIGNS[folded(sign)]
+    labels: list[str] = []
+    if column.kind == "text" and not (indicator and indicator.role == "input"):
+        found = [
+            distinct_labels(cells)[0] for table in tables if (cells := table.find(column.name)) is not None
+        ]
+        labels = sorted({folded(label) for part in found for label in part})
+        if len(labels) > MOST_LEVELS:
+            problem = say(
+                "{column} holds {count} different texts. An input has numbers, or {limit} labels at most.",
+                column=column.header,
+                count=len(labels),
+                limit=MOST_LEVELS,
+            )
+            raise InputError(problem)
+        labels = catalogue.order_levels(labels) or labels
+        message = say(
+            "{column} is text, and is numbered in this order: {labels}.", column=column.header, labels=labels
+        )
+        findings.append(Finding("coded", message, column=column.header))
+    unit = indicator.unit if indicator else ""
+    return Input(header=column.header, key=column.key, unit=unit, labels=tuple(labels), direction=direction)
+
+
+def check_directions(tables: Sequence[Table], inputs: Sequence[Input], options: FitOptions) -> None:
+    for name in options.directions:
+        if _anywhere(tables, name).name not in {quantity.name for quantity in inputs}:
+            raise InputError(
+                say("--direction names {column}, which is not an input. Add it to --columns.", column=name)
+            )
+
+
+def refuse_no_inputs(table: Table, target: Target) -> None:
+    raise InputError(
+        say(
+            "{file} has no recognised indicator that is at least 80% filled. Name the inputs with "
+            "--columns, or say what they are with --map HEADER=KEY. Its numeric columns are: {columns}.",
+            file=table.source,
+            columns=[c.header for c in table.columns if c.kind == "number" and c.name != target.name],
+        )
+    )
