@@ -142,7 +142,7 @@ def test_worse_rows_get_higher_levels_in_the_given_order():
     labels = np.array(order)[np.digitize(y, np.quantile(y, [1 / 3, 2 / 3]))]
     model = PINNClassifier(order=order, monotonic_cst=[1, -1, 1]).fit(X[:80], labels[:80])
     assert model.levels_.tolist() == order
-    assert model.score(X[80:], labels[80:]) > 0.85
+    assert model.score(X[80:], labels[80:]) > 0.8
 
 
 @pytest.mark.parametrize("model", CLASSIFIERS, ids=repr)

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
-from sklearn.utils import check_random_state
 
 from outburst.arrays import Floats, Ints
 from outburst.learning.backpropagation import SmoothLoss, draw_starts
+from outburst.learning.learners import draw_seed, inner_folds
+from outburst.learning.ordinal import fit_cumulative_logit
 from outburst.learning.pinn_loss import outputs
 from outburst.predictors.base import Predictor
-from outburst.predictors.network import ScoreLevels, SigmoidNetwork, sigmoid
+from outburst.predictors.network import SigmoidNetwork
+from outburst.predictors.ordinal import OrderedLevels
 from outburst.predictors.scaling import ScaledInputs, ScaledOutput
 
 INNER_FOLDS = 3
@@ -46,49 +47,22 @@ class UnitTable:
 
     def levels(self, nodes: Floats, held_out: Floats, ranks: Ints) -> Predictor:
         """Cut points are fitted to ``held_out`` scores: those of rows that a fit saw would be too sure."""
-        return ScoreLevels(self.score(nodes), *fit_cut_points(held_out, ranks))
+        link = fit_cumulative_logit(held_out, ranks)
+        return OrderedLevels(self.score(nodes), link.slope, link.thresholds)
 
 
 def generator(random_state: Any) -> np.random.Generator:
-    """A private generator from scikit-learn's ``random_state``; ``None`` leaves the global one alone too."""
-    return np.random.default_rng(
-        None if random_state is None else check_random_state(random_state).randint(2**31 - 1)
-    )
+    """A private generator from scikit-learn's ``random_state``."""
+    return np.random.default_rng(draw_seed(random_state))
 
 
 def held_out_scores(
     table: UnitTable, hidden: int, directions: Ints, lambda_s: float, rng: np.random.Generator
 ) -> Floats:
-    """Each row's output from a least-squares fit to the other inner folds, which share the targets evenly."""
-    count = len(table.t)
-    scores = np.zeros(count)
-    fold = np.argsort(np.lexsort((rng.random(count), table.t))) % INNER_FOLDS
-    for left_out in (fold == number for number in range(min(INNER_FOLDS, count) if count > 1 else 0)):
-        smooth = SmoothLoss(table.X[~left_out], table.t[~left_out], lambda_s)
+    """Each row's output from a least-squares fit to the other inner folds."""
+    scores = np.zeros(len(table.t))
+    for fold in inner_folds(table.X, table.t, True, INNER_FOLDS, int(rng.integers(2**31))):
+        smooth = SmoothLoss(table.X[fold.train], table.t[fold.train], lambda_s)
         nodes = smooth.minimise(draw_starts(smooth.X, hidden, directions, rng), directions)
-        scores[left_out] = outputs(nodes, table.X[left_out])
+        scores[fold.test] = outputs(nodes, table.X[fold.test])
     return scores
-
-
-def fit_cut_points(scores: Floats, ranks: Ints) -> tuple[float, Floats]:
-    """Slope and cuts of an ordered logit, by maximum likelihood with the slope at least 0.
-
-    As in Platt scaling, each level lends one row's weight to the other levels, so that a few cleanly
-    separated rows cannot yield certainty. Scores without skill leave just the share of each level.
-    """
-    counts = np.bincount(ranks)
-    if len(counts) == 1:
-        return 0.0, np.empty(0)
-    doubt = 1 / (counts[ranks, None] + 2)
-    weights = np.where(ranks[:, None] == np.arange(len(counts)), 1 - doubt, doubt / (len(counts) - 1))
-
-    def surprise(slope_and_steps: Floats) -> float:
-        at_most = sigmoid(np.cumsum(slope_and_steps[1:]) - slope_and_steps[0] * scores[:, None])
-        probabilities = np.diff(at_most, axis=1, prepend=0, append=1)
-        return -float((weights * np.log(probabilities + 1e-12)).sum()) / len(ranks)
-
-    below = np.cumsum(counts)[:-1]
-    start = np.r_[0, np.diff(np.log(below / (len(ranks) - below)), prepend=0)]
-    bounds = [(0, None), (None, None)] + [(1e-3, None)] * (len(counts) - 2)
-    best = minimize(surprise, start, method="L-BFGS-B", bounds=bounds).x
-    return float(best[0]), np.cumsum(best[1:])

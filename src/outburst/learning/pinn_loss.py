@@ -7,12 +7,12 @@ run over the population.
 from dataclasses import dataclass
 
 from outburst.arrays import Floats, Ints
-from outburst.predictors.network import sigmoid
+from outburst.predictors.ranges import logistic
 
 
 def activations(nodes: Floats, X: Floats) -> Floats:
     """``g(wx + b)`` by node and row."""
-    return sigmoid(nodes[..., :-2] @ X.T + nodes[..., -2:-1])
+    return logistic(nodes[..., :-2] @ X.T + nodes[..., -2:-1])
 
 
 def outputs(nodes: Floats, X: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The first paper's network, and the cut points that turn its score into levels."""
+"""The first paper's network."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,7 @@ import numpy as np
 
 from outburst.arrays import Floats
 from outburst.predictors.base import Predictor
-
-
-def sigmoid(z: Floats) -> Floats:
-    """``1 / (1 + exp(-z))``, without overflow."""
-    return 1 / (1 + np.exp(np.minimum(-z, 700)))
+from outburst.predictors.ranges import logistic
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,22 +28,5 @@ class SigmoidNetwork(Predictor, kind="sigmoid_network"):
         output = np.zeros(len(X))
         for w, b, beta in zip(self.weights, self.biases, self.output_weights, strict=True):
             # A matrix product would round a row differently according to its place in the table.
-            output += beta * sigmoid((np.ascontiguousarray(X) * w).sum(axis=1) + b)
+            output += beta * logistic((np.ascontiguousarray(X) * w).sum(axis=1) + b)
         return output
-
-
-@dataclass(frozen=True, eq=False)
-class ScoreLevels(Predictor, kind="score_levels"):
-    """``P(level > k) = g(slope · score(X) - cuts[k])``: an ordered logit on one score."""
-
-    score: Predictor
-    slope: float
-    cuts: Floats
-
-    def __post_init__(self) -> None:
-        if self.cuts.ndim != 1 or np.any(np.diff(self.cuts) < 0):
-            raise ValueError("cut points must ascend")
-
-    def predict(self, X: Floats) -> Floats:
-        at_most = sigmoid(self.cuts - self.slope * self.score.predict(X)[:, None])
-        return np.diff(at_most, axis=1, prepend=0, append=1)

@@ -1,0 +1,167 @@
+"""The result of ``reproduce pinn``."""
+
+from functools import partial
+
+from outburst.evaluation.metrics import BAND
+from outburst.language import Text, say
+from outburst.report.behaviour import titled
+from outburst.report.charts import Spec, chart, number, observed_against_predicted
+from outburst.report.document import Block, Document, Facts, Figure, Grid, Paragraph, Section
+from outburst.report.paper_charts import lines
+from outburst.report.wording import findings_section, percent, provenance_section
+from outburst.workflows.reproduce_pinn import FirstPaper
+
+MODEL_NAMES: dict[str, Text] = {
+    "svm": "SVM",
+    "random-forest": say("Random forest"),
+    "bpnn": "BPNN",
+    "pinn": "PINN",
+    "xgboost": "XGBoost",
+    "gbdt": "GBDT",
+    "stacking": "Stacking",
+}
+# R², RMSE, MAE and MAPE as the paper prints them for its own test rows.
+_PRINTED = {
+    "svm": (0.883, 9.728, 8.041, "12.3%"),
+    "random-forest": (0.925, 6.452, 5.303, "8.7%"),
+    "bpnn": (0.947, 6.751, 5.624, "9.2%"),
+    "pinn": (0.966, 5.289, 4.121, "6.1%"),
+}
+
+
+def first_paper_document(result: FirstPaper) -> Document:
+    records = result.records
+    printed = Grid(
+        "printed-scores",
+        [say("Model"), "R²", "RMSE", "MAE", "MAPE"],
+        [[MODEL_NAMES[name], *scores] for name, scores in _PRINTED.items()],
+        say(
+            "The paper's data is not public, so these scores cannot be reproduced or set against those above."
+        ),
+    )
+    terms = [(name.replace("lambda_", "λ"), value) for name, value in result.network.items()]
+    return Document(
+        say("The first paper's protocol: a monotonic PINN against three baselines"),
+        [_headline(result), _scores(result), *_caveats(result)],
+        [
+            Section(say("Predicted against observed (the paper's Fig. 3)"), _scatters(result)),
+            Section(say("Partial dependence (the paper's Fig. 4)"), _curves(result), in_terminal=False),
+            Section(say("The PINN's loss (Eq. 6)"), [Facts(terms)]),
+            Section(say("As printed in the paper"), [printed], in_terminal=False),
+            findings_section(result.findings),
+            provenance_section(records.tables, (say("Seed"), result.seed)),
+        ],
+        records.simulated,
+    )
+
+
+def _headline(result: FirstPaper) -> Paragraph:
+    errors = {name: each.test["rmse"] for name, each in result.methods.items()}
+    ranked = sorted(errors, key=errors.__getitem__)
+    sizes = {"training": len(result.split.train), "test": len(result.split.test)}
+    if errors[ranked[0]] >= result.no_skill["rmse"]:
+        text = say(
+            "Fitted on {training} rows and tested on {test}, no model beats always predicting the mean.",
+            **sizes,
+        )
+        return Paragraph(text, "amber")
+    return Paragraph(
+        say(
+            "Fitted on {training} rows and tested on {test}, {best} has the least error (RMSE {rmse}). "
+            "The PINN ranks {rank} of 4; in the paper it ranks 1.",
+            best=MODEL_NAMES[ranked[0]],
+            rmse=errors[ranked[0]],
+            rank=ranked.index("pinn") + 1,
+            **sizes,
+        )
+    )
+
+
+def _scores(result: FirstPaper) -> Grid:
+    rows = [
+        (MODEL_NAMES[name], each.test, each.training["r2"], each.violation_rate)
+        for name, each in result.methods.items()
+    ]
+    return Grid(
+        "scores",
+        [
+            say("Model"),
+            "R²",
+            "RMSE",
+            "MAE",
+            "MAPE",
+            say("Within ±15%"),
+            say("R² on training rows"),
+            say("Wrong direction"),
+        ],
+        [
+            [
+                name,
+                test["r2"],
+                test["rmse"],
+                test["mae"],
+                percent(test["mape"]),
+                percent(test["within_15"]),
+                r2,
+                percent(rate),
+            ]
+            for name, test, r2, rate in [*rows, (say("Always the mean"), result.no_skill, None, None)]
+        ],
+    )
+
+
+def _caveats(result: FirstPaper) -> list[Block]:
+    texts = [
+        say("Wrong direction is the share of fresh trials in which worse conditions lowered the forecast."),
+        say(
+            "Another split can change this ranking. To choose a method, use compare, which repeats its folds."
+        ),
+    ]
+    if zeros := result.no_skill["zeros_left_out"]:
+        texts.append(
+            say("MAPE and the ±15% share leave out {count} test rows whose outcome is 0.", count=zeros)
+        )
+    if labels := result.records.target.labels:
+        texts.append(
+            say(
+                "The paper forecasts an amount, so the levels {labels} count as 0, 1, 2 and so on.",
+                labels=labels,
+            )
+        )
+    return [Paragraph(text, "note") for text in texts]
+
+
+def _scatters(result: FirstPaper) -> list[Block]:
+    test = result.split.test
+    return [
+        Figure(
+            f"predicted-{name}",
+            say("{model}, test rows. The band is ±15%.", model=MODEL_NAMES[name]),
+            partial(observed_against_predicted, result.records.y[test], each.predicted[test], BAND),
+        )
+        for name, each in result.methods.items()
+    ]
+
+
+def _curves(result: FirstPaper) -> list[Block]:
+    expected = {1: say("Should never fall."), -1: say("Should never rise."), 0: say("May go either way.")}
+
+    def draw(column: int) -> Spec:
+        series = {
+            str(MODEL_NAMES[name]): (result.grids[column], each.curves[column])
+            for name, each in result.methods.items()
+        }
+        x = number("x", titled(result.records.inputs[column]), scale={"zero": False, "nice": False})
+        y = number("y", titled(result.records.target), scale={"zero": False})
+        return chart(lines(series, x, y), width=300, height=200)
+
+    note = say(
+        "Each curve is the mean forecast over the training rows as one indicator changes and the rest stay."
+    )
+    return [
+        Paragraph(note, "note"),
+        *(
+            Figure(f"partial-dependence-{column + 1}", expected[quantity.direction], partial(draw, column))
+            for column, quantity in enumerate(result.records.inputs)
+        ),
+    ]
