@@ -12,7 +12,6 @@ from outburst.evaluation.folds import Fold
 from outburst.evaluation.standings import NO_SKILL, FoldResult
 from outburst.evaluation.violations import measure_violations
 from outburst.language import Message
-from outburst.learning.methods import fit_method
 from outburst.predictors.trees import constant
 
 VIOLATION_PAIRS = 300
@@ -31,23 +30,31 @@ class Contest:
     def trial(self, method: str, fold: Fold) -> FoldResult | Message:
         """The result, or the reason that the method gave for refusing these rows."""
         X, y = self.X[fold.train], self.y[fold.train]
-        started = time.perf_counter()
         try:
-            estimate = self._fit(method, X, y)
+            estimate, seconds = self._fit(method, X, y)
         except InputError as refusal:
             return refusal.message
-        seconds = time.perf_counter() - started
         estimates = estimate(self.X[fold.test])
         # Each fold is probed at other points.
         seed = self.seed + int(fold.test.sum())
         violations = measure_violations(estimate, X, self.directions, VIOLATION_PAIRS, seed)
         return FoldResult(estimates, _warned(estimates, lambda: estimate(X), y > 0), violations, seconds)
 
-    def _fit(self, method: str, X: Floats, y: Floats) -> Callable[[Floats], Floats]:
+    def _fit(self, method: str, X: Floats, y: Floats) -> tuple[Callable[[Floats], Floats], float]:
+        # Imported in the worker, so that the process that hands out the jobs need not wait for them.
+        from sklearn import config_context
+
+        from outburst.learning.methods import check_size, fit_method
+
         if method == NO_SKILL or not np.ptp(y):
             outcomes = np.eye(self.level_count)[y.astype(np.int64)] if self.level_count else y
-            return constant(outcomes.mean(axis=0)).predict
-        return fit_method(method, X, y, self.level_count, self.directions, self.seed).forecaster.estimate
+            return constant(outcomes.mean(axis=0)).predict, 0.0
+        check_size(method, self.level_count > 0, len(self.y))
+        started = time.perf_counter()
+        # The settings are the methods' own defaults, and checking them again for every tree is slow.
+        with config_context(skip_parameter_validation=True):
+            fit = fit_method(method, X, y, self.level_count, self.directions, self.seed)
+        return fit.forecaster.estimate, time.perf_counter() - started
 
 
 def _warned(estimates: Floats, training_estimates: Callable[[], Floats], happened: Mask) -> Mask:

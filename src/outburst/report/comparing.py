@@ -21,8 +21,8 @@ def _as_is(value: Any) -> object:
     return value
 
 
-def _rounded(value: float | None) -> str | None:
-    return None if value is None else f"{round(value, 3) + 0.0:.3f}"
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 3)
 
 
 _AMOUNTS: list[_Column] = [
@@ -40,7 +40,7 @@ _LEVELS: list[_Column] = [
 ]
 _BOTH: list[_Column] = [
     ("violation_rate", say("Violations"), percent),
-    ("fit_seconds", say("Fit (s)"), lambda seconds: f"{seconds:.2f}"),
+    ("fit_seconds", say("Fit (s)"), lambda seconds: round(seconds, 2)),
 ]
 
 
@@ -101,9 +101,9 @@ def _scores_grid(comparison: Comparison) -> Grid:
     return Grid("methods", [say("Method"), *(title for _, title, _ in columns), say("Beats no skill")], rows)
 
 
-def _skill(method: str, scores: Mapping[str, Any]) -> Text | None:
+def _skill(method: str, scores: Mapping[str, Any]) -> Text:
     if method == NO_SKILL:
-        return None
+        return ""
     return say("shown") if scores["beats_no_skill"] else say("not shown")
 
 
@@ -164,8 +164,8 @@ def _alarm_notes(comparison: Comparison) -> list[Text]:
     else:
         notes = [
             say(
-                "A method forecasts an outburst when its amount exceeds the value that flags as many training "
-                "rows as had outbursts."
+                "A method forecasts an outburst when its amount exceeds the value that flags as many "
+                "training rows as had outbursts."
             )
         ]
     if target.quiet:
@@ -173,8 +173,8 @@ def _alarm_notes(comparison: Comparison) -> list[Text]:
     if RULES in comparison.scores:
         notes.append(
             say(
-                "The rules forecast an outburst when the verdict is danger. Undetermined rows ({count}) count "
-                "as no forecast.",
+                "The rules forecast an outburst when the verdict is danger. Undetermined rows ({count}) "
+                "count as no forecast.",
                 count=comparison.scores[RULES]["undetermined"],
             )
         )
@@ -185,8 +185,8 @@ def _notes(comparison: Comparison) -> list[Text]:
     holdout, repeats = comparison.holdout, comparison.repeats
     notes: list[Text] = [
         say(
-            "Rows: {rows}. Folds: {folds}. Repeats: {repeats}. Every method had the same folds, and rows with "
-            "the same inputs stayed together.",
+            "Rows: {rows}. Folds: {folds}. Repeats: {repeats}. Every method had the same folds, and rows "
+            "with the same inputs stayed together.",
             rows=len(comparison.records.y),
             folds=len(comparison.folds) // repeats,
             repeats=repeats,
@@ -207,7 +207,8 @@ def _notes(comparison: Comparison) -> list[Text]:
     return [
         *notes,
         say(
-            "No skill ignores the inputs: it forecasts the training rows' mean, or their shares of the levels."
+            "No skill ignores the inputs: it forecasts the training rows' mean, or their shares of the "
+            "levels."
         ),
         say("Violations: how often making one indicator worse lowered the forecast."),
         say("Differences are tested at 5%, allowing for overlapping folds and for the number of methods."),

@@ -20,7 +20,6 @@ from outburst.files import Source
 from outburst.findings import Finding
 from outburst.language import Message, say
 from outburst.learning.fold_trial import Contest
-from outburst.learning.methods import check_size
 from outburst.progress import Progress, silent
 from outburst.reading import ReadOptions
 from outburst.rules.verdicts import DANGER, UNDETERMINED
@@ -129,13 +128,7 @@ def _run(
 ) -> tuple[Results, dict[str, Message]]:
     """Each method's result in each fold, and the reasons of those that refused."""
     refusals: dict[str, Message] = {}
-    for method in methods:
-        try:
-            check_size(method, contest.level_count > 0, len(contest.y))
-        except InputError as refusal:
-            refusals[method] = refusal.message
-    queue = [name for name in dict.fromkeys([*SLOWEST, *methods]) if name in methods and name not in refusals]
-    queue.append(NO_SKILL)
+    queue = [name for name in dict.fromkeys([*SLOWEST, *methods]) if name in methods] + [NO_SKILL]
     jobs = [partial(contest.trial, method, fold) for method in queue for fold in folds]
     outcomes = iter(run_jobs(jobs, workers, lambda done: progress(say("Comparing methods"), done, len(jobs))))
     results: dict[str, list[FoldResult]] = {method: [] for method in queue}
