@@ -11,6 +11,9 @@ import openpyxl
 import pytest
 
 from outburst import files
+from outburst.assessment.entries import assessment_json
+from outburst.simulation import simulate_faces
+from outburst.workflows.predict import predict
 
 FACE = "face,K1,Smax\n一号面,0.6,3\n"
 HOSTILE = (
@@ -174,3 +177,27 @@ def test_ctrl_c_during_training_is_quiet_and_writes_nothing(past_records, tmp_pa
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 130 and not list(tmp_path.iterdir())
+
+
+def test_a_long_table_gives_each_row_what_it_gets_alone(outburst, training, model_file, sheet, monkeypatch):
+    path = sheet(simulate_faces(50, seed=1))
+    whole = assessment_json(predict(training.model, path))
+    monkeypatch.setattr("outburst.assessment.entries.ENTRIES_AT_ONCE", 7)
+    monkeypatch.setattr("outburst.model.trained.ROWS_AT_ONCE", 9)
+    parts = outburst("predict", model_file, path, "--json").json
+    for name in ("prediction", "lower", "upper", "alarm_probability"):
+        assert [row.pop(name) for row in parts["rows"]] == pytest.approx(
+            [row.pop(name) for row in whole["rows"]]
+        )
+    assert parts == whole
+
+
+def test_options_state_the_circumstances(outburst, sheet):
+    def verdicts(*options):
+        path = sheet("face,hole,gas pressure,gas content\nA,1,0.2,7\nA,2,0.2,3\n")
+        return [row["verdict"] for row in outburst("check", path, "--json", *options).json["rows"]]
+
+    assert verdicts() == ["undetermined"] * 2
+    assert verdicts("--no-structural-zone") == ["below_limits"] * 2
+    assert verdicts("--structural-zone", "--by-row") == ["danger", "below_limits"]
+    assert verdicts("--no-structural-zone", "--precursors") == ["danger"] * 2

@@ -1,5 +1,6 @@
 """How a model responds to its inputs: importance, response curves and a risk map."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from outburst.rules import Rulebook
 from outburst.rules.book import Rule, Sliding
 
 CURVE_POINTS, MAP_POINTS, MOST_CURVES = 25, 24, 8
+LimitLine = tuple[int, float, Rule]
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class RiskMap:
     risk: Floats
     title: Text
     is_probability: bool
-    lines: list[tuple[int, float, Rule]]
+    lines: list[LimitLine]
     point: Floats | None
 
 
@@ -118,8 +120,18 @@ def behaviour_of(lens: Lens, rules: Rulebook, row: Floats | None = None) -> Beha
     for place in ranked[:MOST_CURVES].tolist():
         X = np.tile(typical, (CURVE_POINTS, 1))
         X[:, place] = np.linspace(forecaster.low[place], forecaster.high[place], CURVE_POINTS)
-        curves.append(Curve(place, X[:, place], forecaster.forecast(X, lens.model.confidence)))
+        curves.append(Curve(place, X[:, place], lens.model.forecast_values(X)))
     return Behaviour(shares, curves, _risk_map(lens, rules, ranked, typical, row))
+
+
+def limit_lines(rules: Rulebook, keys: Sequence[str | None]) -> list[LimitLine]:
+    """The criteria that are a straight line on a chart of the readings ``keys``."""
+    return [
+        (keys.index(key), limit, rule)
+        for rule in rules.rules
+        for key, _, limit in rule.criterion.limits()
+        if key in keys and len(rule.criterion.limits()) == 1 and not isinstance(limit, Sliding)
+    ]
 
 
 def _risk_map(
@@ -133,13 +145,7 @@ def _risk_map(
     )[:2]
     if len(chosen) < 2:
         return None
-    lines = [
-        (axis, limit, rule)
-        for rule in rules.rules
-        for key, _, limit in rule.criterion.limits()
-        for axis, place in enumerate(chosen)
-        if key == keys[place] and len(rule.criterion.limits()) == 1 and not isinstance(limit, Sliding)
-    ]
+    lines = limit_lines(rules, [keys[place] for place in chosen])
     point = None if row is None or np.isnan(row[chosen]).any() else row[chosen]
     axes = []
     for axis, place in enumerate(chosen):
@@ -147,7 +153,7 @@ def _risk_map(
         axes.append(np.linspace(min(reach), max(reach), MAP_POINTS))
     X = np.tile(typical if row is None else row, (MAP_POINTS**2, 1))
     X[:, chosen] = np.column_stack([grid.ravel() for grid in np.meshgrid(*axes)])
-    signal = signal_of(model.card, forecaster, forecaster.forecast(X, model.confidence), lens.threshold)
+    signal = signal_of(model.card, forecaster, model.forecast_values(X), lens.threshold)
     title = (
         say("Probability of {event}", event=threshold_name(model.card.target, lens.threshold))
         if signal

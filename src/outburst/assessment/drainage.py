@@ -94,9 +94,7 @@ def _goals(assessment: Assessment, row: int) -> list[tuple[Goal, Test, dict[str,
         X = np.tile(outlook.X[row], (len(clear), 1))
         for key in changed.keys() & places.keys():
             X[:, places[key]] = changed[key]
-        signal = signal_of(
-            model.card, model.forecaster, model.forecaster.forecast(X, model.confidence), outlook.threshold
-        )
+        signal = signal_of(model.card, model.forecaster, model.forecast_values(X), outlook.threshold)
         assert signal is not None
         return clear & ~signal.reached & ~(signal.within_range & whole_range)
 

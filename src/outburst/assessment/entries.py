@@ -1,6 +1,6 @@
 """An assessment as JSON: one entry for each data row, in the sheet's order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from outburst.arrays import Floats, Mask
@@ -10,12 +10,13 @@ from outburst.assessment.warning import WARNINGS
 from outburst.model import Model
 from outburst.reading import Table
 from outburst.rules.margins import Margin
-from outburst.rules.verdicts import DANGER, VERDICTS
+from outburst.rules.verdicts import UNDETERMINED, VERDICTS
 from outburst.rules.wording import reading_unit
 
 Entry = dict[str, Any]
 Rows = slice | list[int]
 ALL = slice(None)
+ENTRIES_AT_ONCE = 2000
 
 
 def assessment_json(assessment: Assessment, rows: Rows = ALL) -> dict[str, Any]:
@@ -31,6 +32,12 @@ def assessment_json(assessment: Assessment, rows: Rows = ALL) -> dict[str, Any]:
         alarm_at = target.label(int(threshold)) if target.labels else threshold
         result |= {"model": model_json(outlook.model), "alarm_at": alarm_at if threshold else None}
     return result
+
+
+def entry_batches(assessment: Assessment) -> Iterator[list[Entry]]:
+    """All the entries, without holding a million of them at once."""
+    for start in range(0, len(assessment.table), ENTRIES_AT_ONCE):
+        yield row_entries(assessment, slice(start, start + ENTRIES_AT_ONCE))
 
 
 def table_json(table: Table) -> dict[str, Any]:
@@ -64,7 +71,7 @@ def row_entries(assessment: Assessment, rows: Rows = ALL) -> list[Entry]:
     columns["reasons"] = _lists([(str(reason.message), reason.rows) for reason in reasons], rows, count)
     columns["reason_codes"] = _lists([(reason.code, reason.rows) for reason in reasons], rows, count)
     columns["methods"] = _lists(verdicts.complete.items(), rows, count)
-    columns["missing"] = _lists(_missing(assessment).items(), rows, count)
+    columns["missing"] = _lists(_missing(assessment, rows).items(), ALL, count)
     columns["criteria"] = [[] for _ in numbers]
     for margin in assessment.margins:
         for place, entry in zip(
@@ -91,20 +98,21 @@ def _forecasts(outlook: Outlook, probabilities: dict[str, Floats], rows: Rows) -
     return columns
 
 
-def _missing(assessment: Assessment) -> dict[str, Mask]:
-    """What would settle an undetermined row."""
-    verdicts = assessment.verdicts
-    wanted = [(key, rows) for (_, keys), rows in verdicts.lacking.items() for key in keys]
-    wanted += [(name, rows & each.open) for each in verdicts.outcomes for name, rows in each.unknown.items()]
+def _missing(assessment: Assessment, rows: Rows) -> dict[str, Mask]:
+    """What would settle each undetermined row."""
+    verdicts, methods = assessment.verdicts, assessment.site.rules.methods
+    undetermined = verdicts.codes[rows] == UNDETERMINED
+    if not undetermined.any():
+        return {}
+    wanted = [(key, lacks[rows]) for (_, keys), lacks in verdicts.lacking.items() for key in keys]
+    for each in verdicts.outcomes:
+        wanted += [(name, unknown[rows] & each.open[rows]) for name, unknown in each.unknown.items()]
     for reason in assessment.reasons:
         if reason.code == "no_method":
-            wanted += [
-                (keys[0], reason.rows) for method in assessment.site.rules.methods for keys in method.needs
-            ]
+            wanted += [(keys[0], reason.rows[rows]) for method in methods for keys in method.needs]
     missing: dict[str, Mask] = {}
-    undecided = verdicts.codes != DANGER
-    for name, rows in wanted:
-        missing[name] = missing.get(name, False) | (rows & undecided)
+    for name, lacks in wanted:
+        missing[name] = missing.get(name, False) | (lacks & undetermined)
     return missing
 
 

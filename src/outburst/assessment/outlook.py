@@ -29,7 +29,7 @@ class Outlook:
 
 def look_ahead(model: Model, X: Floats, threshold: float = 0.0) -> Outlook:
     card, forecaster = model.card, model.forecaster
-    forecast = forecaster.forecast(X, model.confidence)
+    forecast = model.forecast_values(X)
     signal = signal_of(card, forecaster, forecast, threshold)
     gaps, under, over = np.isnan(X), forecaster.low > X, forecaster.high < X
     reasons = _model_reasons(model, signal, threshold, len(X))

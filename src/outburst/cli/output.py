@@ -34,8 +34,7 @@ class Output:
 
             write_report(document(), report)
         if self.as_json:
-            # Escaped to ASCII, so that it survives any console or pipe.
-            print(json.dumps(to_json(), allow_nan=False))
+            _print_json(to_json())
         else:
             from outburst.report.terminal import print_document
 
@@ -67,6 +66,18 @@ class Output:
             yield lambda stage, done, total: bar.update(
                 task, description=str(stage), completed=done, total=total
             )
+
+
+def _print_json(result: dict[str, Any]) -> None:
+    """Escaped to ASCII, so that it survives any console or pipe. ``rows`` may come in batches."""
+    encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
+    if not isinstance(result.get("rows"), Iterator):
+        print(encode(result))
+        return
+    print('{"rows": [', end="")
+    for number, batch in enumerate(result.pop("rows")):
+        print(", " * bool(number) + encode(batch)[1:-1], end="")
+    print("], " + encode(result)[1:])
 
 
 def _stage_lines() -> Progress:

@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -21,6 +22,7 @@ from outburst.reading import ReadOptions, Table, read_records
 
 CONFIDENCE = 0.9
 LIMIT_MB = 100
+ROWS_AT_ONCE, MOST_THREADS = 20_000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +92,21 @@ class Model:
         return table
 
     def forecast(self, data: Any, confidence: float | None = None) -> Forecast:
-        X = input_values(self.card.inputs, self.read(data))
-        return self.forecaster.forecast(X, confidence or self.confidence)
+        return self.forecast_values(input_values(self.card.inputs, self.read(data)), confidence)
+
+    def forecast_values(self, X: Floats, confidence: float | None = None) -> Forecast:
+        """From one column for each input. Long tables go in blocks, on all cores."""
+        forecast = partial(
+            self.forecaster.forecast, confidence=self.confidence if confidence is None else confidence
+        )
+        if len(X) <= ROWS_AT_ONCE:
+            return forecast(X)
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
+            blocks = list(threads.map(forecast, np.array_split(X, len(X) // ROWS_AT_ONCE + 1)))
+        parts = {name: [vars(block)[name] for block in blocks] for name in vars(blocks[0])}
+        return Forecast(**{name: np.concatenate(each) for name, each in parts.items() if each[0] is not None})
 
     def predict(self, data: Any) -> Any:
         """The amount, or the user's own label for the most probable level."""

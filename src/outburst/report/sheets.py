@@ -10,7 +10,7 @@ from outburst.errors import InputError
 from outburst.files import replacing
 from outburst.language import say
 
-EXCEL_ROWS = 1_048_575
+EXCEL_ROWS, ROWS_AT_ONCE = 1_048_575, 50_000
 # What a spreadsheet would run. A lone dash, which means "not measured", and signed numbers are harmless.
 _FORMULA = r"^\s*[=+\-@]"
 _HARMLESS = r"^\s*(-+|[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)\s*$"
@@ -80,7 +80,9 @@ def _write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool) -> None:
     if header:
         names = pl.DataFrame([frame.columns], orient="row")
         _defused(names).write_csv(file, include_header=False)
-    _defused(frame).write_csv(file, include_header=False)
+    # In slices, since Polars holds a frame's whole text several times over while writing it.
+    for rows in frame.iter_slices(ROWS_AT_ONCE):
+        _defused(rows).write_csv(file, include_header=False)
 
 
 def _defused(frame: pl.DataFrame) -> pl.DataFrame:

@@ -65,9 +65,9 @@ def _defaults() -> Rulebook:
 def _parse(file: Upload) -> _MineFile:
     try:
         data: dict[str, Any] = tomllib.loads(file.content.decode("utf-8-sig"))
-        if data.get("format", FORMAT) != FORMAT:
+        if str(data.get("format", FORMAT)) != str(FORMAT):
             raise ValueError(say("this version reads format {format} only", format=FORMAT))
-        return msgspec.convert(data, _MineFile)
+        return msgspec.convert(data, _MineFile, strict=False)
     except UnicodeDecodeError as error:
         raise InputError(
             say("{name} is not UTF-8 text. Save the rule file as UTF-8.", name=file.name)
