@@ -20,7 +20,11 @@ random = np.random.default_rng(0)
 X = random.normal(size=(230, 3))
 y = 20 + 3 * X[:, 0] - 2 * X[:, 1] + 0.3 * random.normal(size=230)
 LEVELS = np.array(["none", "small", "large"])[np.digitize(y, [18.5, 21.5])]
-QUICK = {"Forest": {"n_estimators": 8}, "GBDT": {"n_estimators": 20}, "XGBoost": {"n_estimators": 30}}
+QUICK = {
+    "Forest": {"n_estimators": 8},
+    "GBDT": {"n_estimators": 20, "learning_rate": 0.2},
+    "XGBoost": {"n_estimators": 30},
+}
 QUICK["SwarmSVM"] = {"particles": 4, "generations": 2}
 ESTIMATORS = [
     getattr(baselines, stem + kind)(**settings)

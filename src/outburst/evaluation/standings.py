@@ -76,5 +76,9 @@ def standings(y: Floats, folds: Sequence[Fold], results: Results) -> dict[str, d
 
 def _loss(y: Floats, estimates: Floats) -> float:
     return float(
-        np.mean(ranked_probability_scores(y, estimates) if estimates.ndim == 2 else (estimates - y) ** 2)
+        np.mean(
+            ranked_probability_scores(y.astype(np.int64), estimates)
+            if estimates.ndim == 2
+            else (estimates - y) ** 2
+        )
     )

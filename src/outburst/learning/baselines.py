@@ -60,8 +60,9 @@ class Forest(Learner):
 @dataclass(kw_only=True, eq=False, repr=False)
 class GBDT(Learner):
     n_estimators: int = 100
-    learning_rate: float = 0.1
+    learning_rate: float = 0.05
     max_depth: int = 3
+    subsample: float = 0.7
 
     def library_estimator(self, rows: int, level_count: int) -> Any:
         """Exact splits, since histogram boosting at its defaults predicts a constant on 30 rows."""
@@ -70,7 +71,8 @@ class GBDT(Learner):
             n_estimators=self.n_estimators,
             learning_rate=self.learning_rate,
             max_depth=self.max_depth,
-            subsample=min(1.0, ROWS_A_TREE / rows),
+            min_samples_leaf=2,
+            subsample=min(self.subsample, ROWS_A_TREE / rows),
             random_state=draw_seed(self.random_state),
         )
 

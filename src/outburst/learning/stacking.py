@@ -31,7 +31,7 @@ from outburst.predictors.trees import constant
 LOWER_LEARNERS: dict[str, Callable[..., Learner]] = {
     "xgboost": partial(baselines.XGBoost, n_estimators=40, learning_rate=0.25),
     "svm": baselines.SVM,
-    "gbdt": partial(baselines.GBDT, n_estimators=40, learning_rate=0.25),
+    "gbdt": partial(baselines.GBDT, n_estimators=40, learning_rate=0.15),
     "random-forest": baselines.Forest,
 }
 ROWS_FOR_THE_SVM = 2000
