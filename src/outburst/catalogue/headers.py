@@ -77,12 +77,12 @@ def understand_all(headers: Sequence[str]) -> list[Meaning]:
 def understand(header: str) -> Meaning:
     """Read a header as names and symbols of one indicator, in any order, and then perhaps a unit."""
     text = plain(header[:LONGEST_HEADER])
-    if meaning := _read(text):
-        return meaning
-    meaning = _read(_HOLE.sub(" ", text).strip())
-    if meaning and meaning.indicator and meaning.indicator.role == "input":
-        return meaning
-    return _resemblance(text)
+    meaning = _read(text)
+    if meaning is None or meaning.foreign_unit:
+        of_a_hole = _read(_HOLE.sub(" ", text).strip())
+        if of_a_hole and of_a_hole.indicator and of_a_hole.indicator.role == "input":
+            return of_a_hole
+    return meaning or _resemblance(text)
 
 
 def understand_as(header: str, indicator: Indicator) -> Meaning:
@@ -99,14 +99,15 @@ def understand_as(header: str, indicator: Indicator) -> Meaning:
 
 
 def _read(text: str) -> Meaning | None:
-    keys, bare = _named(squash(text))
-    if keys:
-        return _meaning(keys, bare)
+    if whole := _vocabulary().get(squash(text)):
+        return _meaning(*whole)
     splits = [(*_named(squash(head)), tail) for head, tail in _splits(text)]
     splits = [split for split in splits if split[0]]
     for keys, bare, tail in splits:
         if fitting := {key: unit for key in keys if (unit := INDICATORS[key].find_unit(tail))}:
             return _meaning(frozenset(fitting), bare, next(iter(fitting.values())))
+    if (whole := _named(squash(text)))[0]:
+        return _meaning(*whole)
     for keys, bare, tail in reversed(splits):
         if meaning := _with_remark(_meaning(keys, bare), tail):
             return meaning

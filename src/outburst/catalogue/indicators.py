@@ -1,6 +1,7 @@
 """The indicators of ``catalogue.toml``, and their units."""
 
 import math
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from outburst.arrays import Floats
-from outburst.catalogue.spelling import squash
+from outburst.catalogue.spelling import plain, squash
 from outburst.errors import InputError
 from outburst.language import Bilingual, Message, say
 
@@ -44,8 +45,8 @@ class Indicator:
 
     def find_unit(self, written: str) -> str | None:
         """The accepted unit that ``written`` spells, if there is one."""
-        unit = UNITS.get(squash(written).replace("per", "") or written) or UNITS.get(squash(written))
-        return unit if unit in self.units else None
+        spelling = _unit_spelling(written)
+        return next((unit for unit in self.units if spelling in _SPELLINGS[unit]), None)
 
     def convert(self, values: ArrayLike, unit: str) -> Floats:
         """``values``, given in ``unit``, in the catalogue's unit."""
@@ -69,6 +70,11 @@ class Indicator:
             name=self.name,
             units=list(self.units),
         )
+
+
+def _unit_spelling(written: str) -> str:
+    words = [word for word in re.split(r"[\s_()]+", plain(written).casefold()) if word and word != "per"]
+    return squash("".join(dict.fromkeys(words)))  # "(m) (m)" is not mm.
 
 
 def _size(written: str) -> float:
@@ -98,8 +104,8 @@ def _indicator(key: str, entry: dict[str, Any]) -> Indicator:
 
 
 INDICATORS = {key: _indicator(key, entry) for key, entry in DATA["indicators"].items()}
-UNITS = {
-    squash(spelling): unit
+_SPELLINGS = {
+    unit: {squash(spelling) for spelling in (unit, *DATA["unit_spellings"].get(unit, ()))}
     for unit in dict.fromkeys(unit for indicator in INDICATORS.values() for unit in indicator.units)
-    for spelling in (unit, *DATA["unit_spellings"].get(unit, ()))
 }
+UNITS = {spelling: unit for unit, spellings in reversed(_SPELLINGS.items()) for spelling in spellings}

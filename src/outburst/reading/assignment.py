@@ -153,7 +153,8 @@ def _review(part: Assignment) -> None:
         )
     elif meaning.indicator and meaning.foreign_unit and part.unit is None:
         part.problem = say(
-            '{problem} Correct the header "{header}", or pass --unit "{header}={unit}" or --map "{header}=ignore".',
+            '{problem} Correct the header "{header}", or pass --unit "{header}={unit}" or '
+            '--map "{header}=ignore".',
             problem=meaning.indicator.unknown_unit(meaning.foreign_unit),
             header=header,
             unit=meaning.indicator.unit,

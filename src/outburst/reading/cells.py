@@ -10,13 +10,14 @@ from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import fold, plain, squash
 
 LONGEST_CELL = 80
-NOT_MEASURED = frozenset(
-    ["不详", "未测", "未测定", "未测出", "未检", "未检测", "未做", "缺", "缺测", "缺失", "漏测", "待测", "未知", "暂无", "无数据", "无记录", "空", "孔内有水", "孔内积水", "水孔", "停采", "停产", "n/a", "na", "n.a.", "n.a", "nan", "null", "nat", "<na>", "nd", "n.d.", "missing", "unknown", "notmeasured", "nodata", "tbd"]
+_NOT_MEASURED = re.compile(
+    r"[-/\\_.?*~·]+|不详|未知|未做|[未漏缺待](测|检|测定|测出|检测)"
+    r"|缺失?|暂无|无(数据|记录)|空|孔内[有积]水|水孔|停[采产]"
+    r"|n[/.]?[ad]\.?|nan|nat|null|<na>|missing|unknown|notmeasured|nodata|tbd"
 )
 NOTHING = frozenset(["无", "none", "nil"])  # Missing among numbers, but a label among levels.
-_DASHES = re.compile(r"[-/\\_.?*~·]*")
 _FORMULA_ERROR = re.compile(r"#(value!|div/0!|n/a|name\?|null!|num!|ref!|spill!|calc!|##+)|err:\d+")
-_FIGURE = re.compile(r"[-+<>≤≥]?=? ?(\d[-\d.,:/~' ]*|[.,]\d+)(e[-+]?\d+)?%?", re.I)
+_FIGURE = re.compile(r"[-+<>≤≥]?=? ?(\d[-\d.,:/~' 年月日]*|[.,]\d+)(e[-+]?\d+)?([%万mt]|[km]?pa)?", re.I)
 
 _NUMBER = r"[-+]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d(?:[\d.,]*\d)?\.?|[.,]\d+)(?:e[-+]?\d+)?"
 _QUANTITY = re.compile(rf"({_NUMBER}) ?(.*)")
@@ -29,6 +30,11 @@ _REMARKED = re.compile(r"(.+?) ?(?:\(.*\)|[*?!]+|[一-鿿]+)")
 _RANGE = re.compile(r" ?(?:~|至|到| to |(?<=[^-e ~至到]) ?--?(?= ?[^- ])) ?")
 _LIST = re.compile(r" ?(?:[、;]|, ) ?")
 _GRADE_LIST = re.compile(r" ?[、;,/或] ?")
+_TOLERANCE = re.compile(" ?± ?")
+_ACCOUNTING = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")
+# Normalising would turn 10² into 102, and the two readings 5，7 into 5.7.
+_RAISED = re.compile(r"\d[²³¹⁰-⁹₀-₉①-⑳¼-¾]")
+_WIDE_COMMA = re.compile(r"(?<=\d)，(?!\d{3}\b)")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
 
 
@@ -73,7 +79,7 @@ def absence(text: str) -> Form | None:
         return Form.BLANK
     if _FORMULA_ERROR.fullmatch(folded):
         return Form.FORMULA_ERROR
-    return Form.NOT_MEASURED if folded in NOT_MEASURED or _DASHES.fullmatch(folded) else None
+    return Form.NOT_MEASURED if _NOT_MEASURED.fullmatch(folded) else None
 
 
 def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Marks()) -> Cell:  # noqa: B008
@@ -82,17 +88,16 @@ def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Mar
     >>> parse_cell("4～5")[1:3], parse_cell("2.2万").low
     ((4.0, 5.0), 22000.0)
     """
-    if (
-        len(text) > LONGEST_CELL
-        or (re.search(r"\d[，²³¹⁰-⁹₀-₉①-⑳¼-¾]", text.replace("， ", "、"))
-        and not _graded(indicator))
-    ):
-        return Cell(Form.UNREADABLE)  # Normalising would turn 10² into 102, and the list 5，7 into 5.7.
+    if len(text) > LONGEST_CELL or _RAISED.search(text):
+        return Cell(Form.UNREADABLE)
     if form := absence(text):
         return Cell(form)
-    written = plain(text).casefold().replace("。", ".").replace("’", "'").lstrip("'=").strip('"')
+    written = plain(_WIDE_COMMA.sub("、", text)).casefold().replace("。", ".").replace("’", "'")
+    written = written.lstrip("'=").strip('"')
     if written in NOTHING:
         return Cell(Form.NOT_MEASURED)
+    if (match := _ACCOUNTING.fullmatch(written)) and (indicator is None or indicator.possible[0] < 0):
+        written = f"-{match[1] or match[2]}"
     return _Reader(indicator, marks).cell(written)
 
 
@@ -119,7 +124,7 @@ class _Reader(NamedTuple):
 
     def several(self, text: str) -> Cell | None:
         """A range, a list of readings, or a value with its tolerance."""
-        for pattern in (_GRADE_LIST if _graded(self.indicator) else _LIST, _RANGE, re.compile(" ?± ?")):
+        for pattern in (_GRADE_LIST if _graded(self.indicator) else _LIST, _RANGE, _TOLERANCE):
             parts = pattern.split(text)
             if len(parts) < 2 or (len(parts) > 2 and pattern is _RANGE):
                 continue

@@ -39,9 +39,7 @@ def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Tabl
             columns.append(_without_numbers(part, scan.text, kind, error.message))
     findings = list(body.findings)
     if body.shifted is not None and body.shifted.any():
-        message = say(
-            "Rows with more or fewer cells than the header count as unreadable: they may have shifted."
-        )
+        message = say("Rows with more or fewer cells than the header may have shifted, and are unreadable.")
         findings.append(Finding("ragged_rows", message, body.rows[body.shifted]))
     findings += [finding for column in columns for finding in column.findings]
     simulated = any(
@@ -56,11 +54,11 @@ def _column(body: Body, part: Assignment, scan: Scan, kind: str, marks: Marks | 
     if kind != "number":
         return _without_numbers(part, scan.text, kind)
     if marks is None:
-        at = int(scan.two_ways(",")[0])
+        at = int(scan.two_ways(",.")[0])
         raise AmbiguityError(
             say(
-                '{place}: the comma in "{cell}" may mark decimals or thousands, and the other cells do not show '
-                "which. Write the numbers with a decimal point and no thousands separator.",
+                '{place}: the mark in "{cell}" may separate decimals or thousands, and the other cells do '
+                "not show which. Write the numbers with a decimal point and no thousands separator.",
                 place=body.origin.cell(part.letter, int(body.rows[at])),
                 cell=excerpt(scan.text[at]),
             )
@@ -74,7 +72,7 @@ def _column(body: Body, part: Assignment, scan: Scan, kind: str, marks: Marks | 
 def _report_marks(body: Body, part: Assignment, scan: Scan, marks: Marks) -> None:
     if marks.decimal == "," and scan.has_commas:
         part.note("decimal_comma", say("{header}: commas are read as decimal marks.", header=part.header))
-    if marks.grouped and (scan.has_commas or marks.decimal == ","):
+    if scan.has_commas or marks.decimal == ",":
         grouping = "." if marks.decimal == "," else ","
         if len(at := scan.two_ways(grouping)):
             message = say(
@@ -85,10 +83,7 @@ def _report_marks(body: Body, part: Assignment, scan: Scan, marks: Marks) -> Non
 
 def _without_numbers(part: Assignment, text: pl.Series, kind: str, problem: Message | None = None) -> Column:
     nothing, never = np.full(len(text), np.nan), np.zeros(len(text), np.bool_)
-    is_reading = part.indicator is not None and part.indicator.role == "input"
-    unreadable = never
-    if problem or is_reading:
-        unreadable = text.is_not_null().to_numpy()
+    unreadable = text.is_not_null().to_numpy() if problem else never
     return Column(
         header=part.header,
         letter=part.letter,
@@ -137,7 +132,7 @@ def _kind(part: Assignment, scan: Scan) -> str:
 def _check_strangers(
     body: Body, parts: Sequence[Assignment], scans: Sequence[Scan], kinds: Sequence[str]
 ) -> None:
-    """An unrecognised column may hold a statutory reading, and overlooking one would clear a dangerous face."""
+    """An unrecognised column may hold a statutory reading, and overlooking one would clear a face."""
     present = [part.indicator for part in parts]
     for at, (part, scan, kind) in enumerate(zip(parts, scans, kinds, strict=True)):
         known = part.meaning.resembles
@@ -150,8 +145,8 @@ def _check_strangers(
         values = {"header": part.header, "name": known.name, "key": known.key}
         if nameless or (known not in present and (kind == "number" or known.form == "text" or known.whole)):
             part.problem = say(
-                'column "{header}" may hold {name}, which must not be overlooked. Pass --map "{header}={key}" '
-                'or --map "{header}=ignore".',
+                'column "{header}" may hold {name}, which must not be overlooked. Pass '
+                '--map "{header}={key}" or --map "{header}=ignore".',
                 **values,
             )
         else:

@@ -21,8 +21,10 @@ DAY_MS = 86_400_000
 _EXCEL_1970 = 25_569
 _CLOCK_PART = r"(?:上午|下午|凌晨|早上|中午|晚上)?\s*\d{1,2}\s*[:：时点].*$"
 _CLOCK = re.compile(
-    r"(?P<half>\D\D)? ?(?P<hour>\d{1,2}) ?[:时点] ?(?:(?P<minute>\d{1,2})(?:[:分](?P<second>\d{1,2}(?:[.,]\d+)?)?秒?)?)?"
-    r" ?(?P<noon>[ap]\.?m\.?|上午|下午)? ?(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[-+])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?)?",
+    r"(?P<half>\D\D)? ?(?P<hour>\d{1,2}) ?[:时点] ?"
+    r"(?:(?P<minute>\d{1,2})(?:[:分](?P<second>\d{1,2}(?:[.,]\d+)?)?秒?)?)?"
+    r" ?(?P<noon>[ap]\.?m\.?|上午|下午)? ?(?P<utc>z|utc|gmt)? ?"
+    r"(?:(?P<sign>[-+])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?)?",
     re.ASCII,
 )
 _WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?")

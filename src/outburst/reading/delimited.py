@@ -18,7 +18,8 @@ from outburst.reading.cells import is_figure
 from outburst.reading.grid import Grid, Origin, frame_of
 
 SEPARATORS = ("\t", ";", ",", "|", "，")
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_OTHER_FORMATS = ("<htm", "<!doc", "<?xml", "<table", "<meta", "%pdf")
 _FIRST_LINES = 1000
 _BATCH = 20_000
 _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
@@ -27,35 +28,39 @@ _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
 def decode(file: Upload, encoding: str | None = None) -> str:
     """A file's text, with one kind of line ending and no byte-order mark."""
     try:
-        text = file.content.decode(encoding or _encoding_of(file.content))
-        text.encode() if encoding else None  # Some codecs yield halves of characters.
+        # A named codec may yield halves of characters, which encoding again refuses.
+        text = file.content.decode(encoding).encode().decode() if encoding else _detected(file.content)
     except (LookupError, ValueError) as error:
         raise InputError(
             say(
-                '{name} cannot be read as "{encoding}" text. Pass its encoding, as in --encoding gbk, or save '
-                "it as CSV UTF-8 or xlsx.",
+                '{name} cannot be read as "{encoding}" text. Pass its encoding, as in --encoding gbk, or '
+                "save it as CSV UTF-8 or xlsx.",
                 name=file.name,
                 encoding=encoding or "UTF-8",
             )
         ) from error
-    if "\0" in text or text[:200].lstrip("\ufeff \r\n").lower().startswith(
-        ("<htm", "<!doc", "<?xml", "<table", "%pdf")
-    ):
-        raise InputError(
-            say("{name} is neither a workbook nor a text table. Save it as xlsx or CSV.", name=file.name)
-        )
     text = text.lstrip("\ufeff").rstrip("\x1a")
+    if "\0" in text or text[:200].lstrip().lower().startswith(_OTHER_FORMATS):
+        raise InputError(
+            say(
+                "{name} is neither a workbook nor a text table: it holds markup or binary (NUL) characters. "
+                "Open it and save it as xlsx or CSV.",
+                name=file.name,
+            )
+        )
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _encoding_of(content: bytes) -> str:
-    with suppress(UnicodeDecodeError):
-        if "\0" not in content.decode():
-            return "utf_8"
+def _detected(content: bytes) -> str:
+    # A guess takes "K1,Δh2" in GBK for Western text, and so would lose the Δh2 column. Neither of these
+    # two strict codecs accepts Western accents.
+    for codec in ("utf_8", "gb2312"):
+        with suppress(UnicodeDecodeError):
+            return content.decode(codec)
     from charset_normalizer import from_bytes  # Slow to import, and most files do without it.
 
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    return best.encoding if best else "utf_8"
+    return str(best) if best else content.decode()
 
 
 def find_separator(text: str) -> str:
@@ -123,7 +128,8 @@ def _records(lines: _Lines, separator: str, name: str) -> Iterator[list[str]]:
     line = 0
     with suppress(csv.Error):
         for record in reader:
-            limits.check_size(name, reader.line_num, len(record)) if len(record) > limits.COLUMNS else None
+            if len(record) > limits.COLUMNS:
+                limits.check_size(name, reader.line_num, len(record))
             if reader.line_num > line + 1 and _swallows_rows(record, separator):
                 break
             line = reader.line_num

@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import zipfile
 from typing import IO
 from xml.parsers import expat
@@ -16,9 +17,16 @@ from outburst.reading.grid import Merge, Origin
 _CELL = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
 
 
+_UNPLACED_CELL = re.compile(rb"<(?:\w+:)?c(?![^<>]*\sr\s*=)(?:\s[^<>]*)?>")
+_ROW_NUMBER = re.compile(rb"""[<:]row\s[^<>]*?\br\s*=\s*["'](\d+)""")
+# The DIMENSIONS record of an xls sheet: its first and last row, and its first and last column.
+_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\x00\x00..[\x00\x01]\x00.\x00.[\x00\x01])\x00\x00", re.DOTALL)
+
+
 def survey(file: Upload) -> dict[str, list[Merge]] | None:
     """Refuse a workbook past the limits. For ods, whose merges calamine omits, return them by sheet."""
     if not file.content.startswith(b"PK"):
+        _survey_xls(file)
         return None
     with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
         parts = [part for part in archive.infolist() if "media/" not in part.filename]
@@ -41,15 +49,27 @@ def survey(file: Upload) -> dict[str, list[Merge]] | None:
     return None
 
 
+def _survey_xls(file: Upload) -> None:
+    allowance = limits.SHEET_CELLS  # All the sheets of an xls file are loaded together.
+    for record in _DIMENSIONS.findall(file.content):
+        _, height, _, width = struct.unpack("<IIHH", record)
+        limits.check_size(file.name, height, width, allowance)
+        allowance -= height * width
+
+
 def _survey_xlsx(name: str, content: IO[bytes]) -> None:
-    height = width = 0
+    height = width = rows_seen = 0
     tail = b""
     while block := content.read(2**20):
         if cells := _CELL.findall(tail + block):
             letters, rows = zip(*cells, strict=True)
             height = max(height, *map(int, set(rows)))
             width = max(width, *map(_column_number, set(letters)))
-            limits.check_size(name, height, width, limits.SHEET_CELLS)
+        if _UNPLACED_CELL.search(block):  # Such a cell follows the one before it.
+            rows_seen += block.count(b"/row>")
+            height = max(height, rows_seen, *map(int, _ROW_NUMBER.findall(block)))
+            width = max(width, *(len(_UNPLACED_CELL.findall(row)) for row in block.split(b"row>")))
+        limits.check_size(name, height, width, limits.SHEET_CELLS)
         tail = block[-1000:]
 
 

@@ -47,6 +47,7 @@ class Grid:
     cells: pl.DataFrame
     merges: Sequence[Merge] = ()
     fields: Ints | None = None
+    typed: bool = False  # Some fractions were numbers, and are written here with a point.
 
 
 def frame_of(rows: Sequence[Sequence[str | None]], width: int) -> pl.DataFrame:

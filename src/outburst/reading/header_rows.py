@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from outburst.catalogue import understand
+from outburst.catalogue import recognise, understand
 from outburst.catalogue.headers import is_unrelated
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import fold, plain, squash
@@ -26,7 +26,7 @@ class Header:
 
 
 def find_header(rows: dict[int, Row], merges: Sequence[Merge], expected: Collection[str]) -> Header | None:
-    """The header among a sheet's first filled ``rows``. ``expected`` are folded headers that the user named."""
+    """The header among a sheet's first filled ``rows``. ``expected`` are headers that the user named."""
     places = [at for at, row in rows.items() if not any(_SQL_TYPE.fullmatch(cell or "") for cell in row)]
     cells = [rows[at] for at in places]
     figures = [{at for at, cell in enumerate(row) if cell and is_figure(cell)} for row in cells]
@@ -87,7 +87,7 @@ def _likeliest(rows: Sequence[Row], figures: Sequence[set[int]], expected: Colle
         texts = [row[column] or "" for column in words]
         labels = sum(plain(text).endswith(":") for text in texts)
         readings = sum(names_a_reading(text) or fold(text) in expected for text in texts)
-        known = sum(understand(text).indicator is not None for text in texts)
+        known = sum(recognise(text) is not None for text in texts)
         if figures[at] and not (readings or labels) and 2 * (len(words) + len(figures[at])) > width:
             if best is not None and 2 * covered > width:
                 break
@@ -147,6 +147,7 @@ def _join(parts: Sequence[str | None]) -> str:
         f"({text})" if _is_unit(text) and text[0] not in "([（/" else text
         for text in texts[1:]
         if not absence(text)
+        and not (_is_unit(text) and squash(text) == squash(understand(texts[0]).unit or ""))
     ]
     for start in range(len(texts)):
         name = " ".join(texts[start:])

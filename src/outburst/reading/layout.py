@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from outburst.arrays import Ints, Mask
+from outburst.catalogue import recognise
 from outburst.catalogue.spelling import fold, plain
 from outburst.errors import InputError
 from outburst.findings import Finding
@@ -18,13 +19,17 @@ from outburst.reading.header_rows import Header, Row, find_header, names_a_readi
 
 HEAD_ROWS = 100
 _TOTAL = (
-    r"(?i)^(合\s*计|总\s*计|小\s*计|累\s*计|总和|平\s*均值?|均值|最[大小]值|标准差|(grand |sub-?)?totals?|sum|average|avg\.?|mean"
+    r"(?i)^(合\s*计|总\s*计|小\s*计|累\s*计|总和|平\s*均值?|均值|最[大小]值|标准差"
+    r"|(grand |sub-?)?totals?|sum|average|avg\.?|mean"
     r"|maximum|minimum)\s*([(（].*[)）])?\s*[:：]?$"
 )
 _NOTE = (
-    r"(?i)^(#\s|(注\d?|备\s*注|说\s*明|附注|(数据|资料)?来源|notes?|remarks?|source|signed|signature|(制|填)表(人|日期|单位)?"
-    r"|(审核|审批|复核|校核|记录|测定|负责)[人员]?|\w*签[字名]|总工程师|矿长|队长|技术员)\s*([:：]|$)"
-    r"|(prepared|checked|approved|reviewed|exported|generated|printed|compiled) (by|on|at|from)\b|page \d|第\s*\d+\s*页"
+    r"(?i)^(#\s|```|[-=_*]{5,}$|(注\d?|备\s*注|说\s*明|附注|(数据|资料)?来源|notes?|remarks?|source|signed|signature"
+    r"|(制|填)表(人|日期|单位)?"
+    r"|(审核|审批|复核|校核|记录|测定|负责)[人员]?|[一-鿿]{0,6}签[字名]"
+    r"|总工程师|矿长|队长|技术员)\s*([:：]|$)"
+    r"|(prepared|checked|approved|reviewed|exported|generated|printed|compiled) (by|on|at|from)\b"
+    r"|page \d|第\s*\d+\s*页"
     r"|共\s*\d+\s*[条页行]|\(?\d+ (rows?|records?)\b|end of )"
 )
 
@@ -54,14 +59,16 @@ def lay_out(grid: Grid, expected: Collection[str] = ()) -> Body:
     kept = lead.is_not_null().to_numpy().copy()
     findings = _report_top(header, np.flatnonzero(kept[: header.first]))
     kept[: header.last + 1] = False
+    kept[header.last + 1 :][:1] &= not _is_underline(head.get(header.last + 1, ()), header)
     filled = kept.copy()
     top = [row for at, row in head.items() if at <= header.last]
+    numberless = _without(grid, header, np.flatnonzero(kept), r"^[-+<>]?[0-9]+([.,][0-9]+)?$")
     for kind, skipped, message in (
         ("total_rows", _totals(lead, kept), say("Rows of totals or averages are skipped.")),
-        ("note_rows", _notes(grid, header, lead, kept), say("Notes and signatures are skipped.")),
+        ("note_rows", _notes(grid, header, lead, kept, numberless), say("Notes and signatures are skipped.")),
         (
             "repeated_header",
-            _repeats(grid, header, top, lead, kept),
+            _repeats(grid, header, top, lead, numberless),
             say("Repeats of the header are skipped."),
         ),
     ):
@@ -73,9 +80,9 @@ def lay_out(grid: Grid, expected: Collection[str] = ()) -> Body:
         raise NoTableError(
             say("{where} has a header, but no rows of data below it.", where=grid.origin.whole())
         )
-    if len(blank := np.flatnonzero(~filled[at[0] : at[-1]])):
-        findings.append(Finding("blank_rows", say("Empty rows are skipped."), blank + at[0] + 1))
-    body = Body(grid.origin, [], [], [], at + 1, findings, typed=grid.fields is None)
+    if len(blank := np.flatnonzero(~filled[header.last + 1 : at[-1]])):
+        findings.append(Finding("blank_rows", say("Empty rows are skipped."), blank + header.last + 2))
+    body = Body(grid.origin, [], [], [], at + 1, findings, typed=grid.typed)
     body.has_readings = (bool(header.numeric) and sum(map(bool, header.names)) > 1) or any(
         map(names_a_reading, header.names)
     )
@@ -111,6 +118,12 @@ def _report_top(header: Header, titles: Ints) -> list[Finding]:
     return findings
 
 
+def _is_underline(row: Row, header: Header) -> bool:
+    """Whether the row under the header is only dashes, even where a record would have its name or number."""
+    named = any((known := recognise(name)) and known.key in ("id", "face", "date") for name in header.names)
+    return named and all(re.fullmatch("[-=:/]*", plain(cell or "")) for cell in row)
+
+
 def _matching(text: pl.Series, pattern: str) -> Mask:
     return text.str.contains(pattern).fill_null(False).to_numpy()
 
@@ -119,12 +132,17 @@ def _totals(lead: pl.Series, kept: Mask) -> Ints:
     return np.flatnonzero(_matching(lead, _TOTAL) & kept)
 
 
-def _notes(grid: Grid, header: Header, lead: pl.Series, kept: Mask) -> Ints:
+def _without(grid: Grid, header: Header, at: Ints, pattern: str) -> Ints:
+    """The rows, among ``at``, in which no numeric column matches."""
+    for column in header.numeric:
+        if len(at):
+            at = at[~_matching(grid.cells.to_series(column).gather(at), pattern)]
+    return at
+
+
+def _notes(grid: Grid, header: Header, lead: pl.Series, kept: Mask, numberless: Ints) -> Ints:
     """Rows without readings that begin as notes do, and lone sentences below the table."""
-    marked = np.flatnonzero(_matching(lead, _NOTE) & kept)
-    for column in header.numeric if len(marked) else ():
-        marked = marked[~_matching(grid.cells.to_series(column).gather(marked), r"^[-+<>]?\d+([.,]\d+)?$")]
-    notes = set(marked.tolist())
+    notes = set(numberless[_matching(lead.gather(numberless), _NOTE)].tolist())
     for at in np.flatnonzero(kept)[:0:-1][:HEAD_ROWS].tolist():
         if at not in notes and not _is_sentence(grid.cells.row(at), header):
             break
@@ -143,14 +161,13 @@ def _is_sentence(row: Row, header: Header) -> bool:
     return len(cells) == 1 and long and (cells[0].endswith((".", "。")) or 0 in header.numeric)
 
 
-def _repeats(grid: Grid, header: Header, top: list[Row], lead: pl.Series, kept: Mask) -> Ints:
+def _repeats(grid: Grid, header: Header, top: list[Row], lead: pl.Series, numberless: Ints) -> Ints:
     """Rows that repeat the header or its title, as on each printed page. Another header is refused."""
-    wordy = kept.copy()
-    for column in header.numeric:
-        if len(at := np.flatnonzero(wordy)):
-            wordy[at] = ~_matching(grid.cells.to_series(column).gather(at), r"^[-+]?\d")
+    wordy = np.zeros(len(lead), np.bool_)
+    wordy[_without(grid, header, numberless, r"^[-+]?\d") if header.numeric else []] = True
     starts = [next(filter(None, row)) for row in top]
-    at = np.flatnonzero(wordy | (kept & lead.is_in(starts).fill_null(False).to_numpy()))
+    at = np.flatnonzero(wordy | lead.is_in(starts).fill_null(False).to_numpy())
+    at = at[at > header.last]
     known = {_spelling(row) for row in top}
     repeats = []
     for place, row in zip(at.tolist(), grid.cells[at].iter_rows(), strict=True):
@@ -206,8 +223,9 @@ def _shifted(grid: Grid, fields: Ints, header: Header, at: Ints) -> Mask:
         if beyond.any():
             raise InputError(
                 say(
-                    "{where}, row {row} has {count} cells, but the header has {width}, so its readings may be "
-                    "in the wrong columns. Look for a decimal comma or another separator inside a cell.",
+                    "{where}, row {row} has {count} cells, but the header has {width}, so its readings may "
+                    "be in the wrong columns. Look for a decimal comma or another separator inside "
+                    "a cell.",
                     where=grid.origin.whole(),
                     row=int(at[beyond][0]) + 1,
                     count=int(counts[beyond][0]),
@@ -216,4 +234,9 @@ def _shifted(grid: Grid, fields: Ints, header: Header, at: Ints) -> Mask:
             )
     readings = [column for column, name in enumerate(header.names) if names_a_reading(name)]
     too_few = counts <= max(header.numeric + readings, default=0)
+    named = max((column + 1 for column, name in enumerate(header.names) if name), default=0)
+    for count in np.unique(counts[counts < named]).tolist():
+        # A line may leave out its last, empty cells; but then it does not end in one.
+        short = np.flatnonzero(counts == count)
+        too_few[short] |= grid.cells.to_series(count - 1).gather(at[short]).is_null().to_numpy()
     return np.asarray(too_few | ((counts > width) & (counts > counts.min())))

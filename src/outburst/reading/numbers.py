@@ -16,7 +16,7 @@ from outburst.reading.grid import FEW, distinct
 _LEAD = r"^[-+<>≤≥=]* ?"
 _END = r"(?:$|[^\d.,])"
 _COMMA_IS_DECIMAL = (
-    rf"{_LEAD}(?:(?:0|\d{{4,}}),\d+|\d+,(?:\d{{1,2}}|\d{{4,}})|\d{{1,3}}(?:[. ]\d{{3}})+,\d+){_END}"
+    rf"{_LEAD}(?:(?:0|\d{{4,}}),\d+|\d+,(?:\d{{1,2}}|\d{{4,}})|\d{{1,3}}(?:[.\s'’]\d{{3}})+,\d+){_END}"
 )
 _POINT_IS_DECIMAL = (
     rf"{_LEAD}(?:(?:0|\d{{4,}})\.\d+|\d+\.(?:\d{{1,2}}|\d{{4,}})|\d{{1,3}}(?:,\d{{3}})+\.\d+){_END}"
@@ -94,7 +94,7 @@ def _cast(text: pl.Series) -> Floats:
 def settle_marks(scans: Sequence[Scan], typed: bool = False) -> list[Marks | None]:
     """Each column's marks, from its own cells or else the other columns'. None where 1,200 stays ambiguous.
 
-    In a ``typed`` table, such as a workbook, numbers were written out here, always with a point.
+    In a ``typed`` table, such as a workbook, 1.200 may have been a number whatever the text beside it says.
     """
     if not any(scan.has_commas for scan in scans):
         return [Marks()] * len(scans)
@@ -103,7 +103,7 @@ def settle_marks(scans: Sequence[Scan], typed: bool = False) -> list[Marks | Non
     def settle(scan: Scan) -> Marks | None:
         seen = scan.decimal_marks or overall
         if seen == {","}:
-            return Marks(",", grouped=not typed)
+            return None if typed and len(scan.two_ways(".")) else Marks(",")
         if seen == {"."} or not len(scan.two_ways(",")):
             return Marks()
         return None

@@ -149,8 +149,8 @@ class Readings:
             if len(explained := np.flatnonzero((converted >= least) & (converted <= most))):
                 raise AmbiguityError(
                     say(
-                        "{place}: a {name} of {value} {unit} is not possible. If the column is in {other}, name "
-                        'it "{name} ({other})" or pass --unit {key}={other}.',
+                        "{place}: a {name} of {value} {unit} is not possible. If the column is in {other}, "
+                        'name it "{name} ({other})" or pass --unit {key}={other}.',
                         place=self._place(at[explained[0]]),
                         name=known.name,
                         value=float(ends[explained[0]]),

@@ -3,8 +3,9 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import compress
 
+import numpy as np
 import polars as pl
 
 from outburst.errors import InputError
@@ -13,6 +14,8 @@ from outburst.language import say
 from outburst.reading import limits
 from outburst.reading.extents import survey
 from outburst.reading.grid import Grid, Merge, Origin, cell_text, frame_of
+
+_BATCH = 20_000
 
 
 def is_workbook(file: Upload) -> bool:
@@ -42,13 +45,20 @@ class Workbook:
                 return Grid(origin, pl.DataFrame())
             height, width = sheet.end[0] + 1, sheet.end[1] + 1
             limits.check_size(origin.whole(), height, width, limits.SHEET_CELLS)
-            rows = iter(sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True))
-            parts = []
-            while batch := [list(map(cell_text, row)) for row in islice(rows, 20_000)]:
-                parts.append(frame_of(batch, width))
-            if self._ods_merges is not None:
-                return Grid(origin, pl.concat(parts), self._ods_merges.get(name, ()))
-            return Grid(origin, pl.concat(parts), [Merge(*a, *b) for a, b in sheet.merged_cell_ranges])
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+            filled = np.array([row.count(None) < width for row in rows])
+            rows = list(compress(rows, filled))
+            typed = any(isinstance(value, float) and value % 1 for row in rows for value in row)
+            parts = [
+                frame_of([list(map(cell_text, row)) for row in rows[start : start + _BATCH]], width)
+                for start in range(0, len(rows), _BATCH)
+            ]
+            cells = pl.concat([frame_of([[]], width), *parts])[filled.cumsum() * filled]
+            if self._ods_merges is None:
+                merges = [Merge(*start, *end) for start, end in sheet.merged_cell_ranges]
+            else:
+                merges = self._ods_merges.get(name, [])
+            return Grid(origin, cells, merges, typed=typed)
 
     @contextmanager
     def _refusing_damage(self) -> Iterator[None]:
