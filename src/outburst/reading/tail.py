@@ -1,0 +1,108 @@
+"""The new lines of a text file that is still being written, cut short or replaced."""
+
+import codecs
+import io
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from outburst.errors import InputError
+from outburst.files import Upload
+from outburst.language import say
+from outburst.reading.delimited import ENCODINGS, decode
+from outburst.reading.workbook import is_workbook
+
+BYTES_AT_ONCE = 2**19
+_LONGEST_LINE = 2**16
+_REMEMBERED_BYTES = 256
+
+
+class Tail:
+    """Whole lines as they are added. The file is never held open, since Windows could then not rotate it."""
+
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        self.path, self.encoding, self._given_encoding = path, encoding, encoding
+        if encoding:
+            decode(Upload(path.name, b"    "), encoding)  # Refuses a name that is no encoding.
+        self._inode = 0
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._offset, self._first, self._last, self._half_line = 0, b"", b"", ""
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._newlines = io.IncrementalNewlineDecoder(None, translate=True)
+
+    def read(self) -> tuple[list[str], bool]:
+        """The next lines, and whether they are the last of a file that another has replaced."""
+        with suppress(OSError):
+            if (lines := self._more(self.path)) is not None:
+                return lines, False
+        # Lines may have been added just before the file was renamed.
+        with suppress(OSError):
+            for other in self.path.parent.iterdir() if self._inode else ():
+                if other.lstat().st_ino == self._inode and (lines := self._more(other)):
+                    return lines, False
+        with suppress(OSError):
+            if self._more_is_gone():
+                # The mark keeps "1." from being read as a whole reading.
+                lines = [f"{self._half_line}?"] if self._half_line else []
+                self._rewind()
+                return lines, True
+        return [], False
+
+    def _more_is_gone(self) -> bool:
+        """An empty file may be in the middle of being written again, so only other content counts."""
+        with self.path.open("rb") as file:
+            return bool(os.fstat(file.fileno()).st_size) and not self._carries_on(file)
+
+    def _carries_on(self, file: io.BufferedReader) -> bool:
+        same_start = file.read(len(self._first)) == self._first
+        file.seek(self._offset - len(self._last))
+        return same_start and file.read(len(self._last)) == self._last
+
+    def _more(self, path: Path) -> list[str] | None:
+        with path.open("rb") as file:
+            if not self._carries_on(file):
+                return None
+            self._inode = os.fstat(file.fileno()).st_ino
+            added = file.read(BYTES_AT_ONCE)
+        if self._decoder is None and not (
+            added.isascii() and b"\0" not in added and not self._given_encoding
+        ):
+            # The encoding is settled on whole lines, at the first that is not plain ASCII.
+            end = added.rfind(b"\n") + 1 or (len(added) if len(added) == BYTES_AT_ONCE else 0)
+            if not end:
+                return []
+            self._settle_encoding(added[:end])
+        self._offset += len(added)
+        self._first += added[: _REMEMBERED_BYTES - len(self._first)]
+        self._last = (self._last + added)[-_REMEMBERED_BYTES:]
+        text = self._decoder.decode(added) if self._decoder else added.decode()
+        *lines, rest = (self._half_line + self._newlines.decode(text)).split("\n")
+        self._half_line = rest[:_LONGEST_LINE]
+        return [line[:_LONGEST_LINE].lstrip("\ufeff") for line in lines]
+
+    def _settle_encoding(self, lines: bytes) -> None:
+        from charset_normalizer import from_bytes
+
+        name, wide = self.path.name, not self._offset and b"\0" in lines
+        if is_workbook(Upload(name, lines)):
+            raise InputError(say("{name} is a workbook, and --follow needs a text file.", name=name))
+        # A line or two of GBK can pass for UTF-16, whose line ending always holds a zero.
+        candidates = [each for each in ENCODINGS if ("16" in each) == wide]
+        best = from_bytes(
+            lines + b"\0" * (wide and len(lines) % 2), cp_isolation=candidates, threshold=1.0
+        ).best()
+        self.encoding = self._given_encoding or (best.encoding if best else "utf_8")
+        self._decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
+
+    def number_of(self, line: str) -> int:
+        """The number of the last line that reads just so, or 0."""
+        with (
+            suppress(OSError, UnicodeError),
+            self.path.open(encoding=self.encoding or "utf-8", errors="replace") as file,
+        ):
+            return max(
+                (number for number, text in enumerate(file, 1) if text.rstrip("\n") == line), default=0
+            )
+        return 0

@@ -1,0 +1,127 @@
+"""When each row of a monitoring export was read."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+
+from outburst.arrays import Floats
+from outburst.catalogue.spelling import plain
+from outburst.errors import InputError
+from outburst.language import say
+from outburst.reading.dates import DAY_MS, is_date, parse_times
+from outburst.reading.layout import Body
+from outburst.reading.numbers import parse_numbers
+from outburst.reading.sensor_columns import STATISTICS
+
+_TIME_WORD = re.compile(r"时间|时刻|日期|time|date|datum|zeit|epoch|elapsed|^ts?$")
+_END = re.compile(r"结束|截止|终止|(?<![a-z])end")
+_CLOCK = re.compile(r"\d{1,2} ?[:时] ?\d")
+_CLOCK_ALONE = re.compile(r"([上下]午)? ?\d{1,2}[:时]\d.{0,16}")
+_ELAPSED = {
+    re.compile(rf"(?:(?:time|elapsed|时间|t)[ _/(]+(?:{short})|(?:\w+[ _/(]+)?(?:{long}))\)?"): ms
+    for short, long, ms in (
+        ("s|秒", "sec|seconds", 1e3),
+        ("min|分|分钟", "minutes", 6e4),
+        ("h|小时", "hours", 3.6e6),
+    )
+}
+
+
+class Timestamps:
+    """Settles on the columns once, then reads batch after batch in milliseconds, with NaN where it cannot.
+
+    ``dated`` times count from 1970. The others are times of day, or the time elapsed.
+    """
+
+    def __init__(self, body: Body, mapped: list[int], day_first: bool | None) -> None:
+        self._day_first, self._last_cell, self._last = day_first, "", np.nan
+        headers = [plain(header).casefold() for header in body.headers]
+        places = mapped or [at for at, header in enumerate(headers) if not _is_statistic(header)]
+        # A five-minute record is known only at its end.
+        places.sort(key=lambda at: not _END.search(headers[at]))
+        forms: dict[str, int] = {}
+        for at in places:
+            forms.setdefault(_form(body.columns[at], bool(mapped or _TIME_WORD.search(headers[at]))), at)
+        elapsed = [(at, ms) for at in places for unit, ms in _ELAPSED.items() if unit.fullmatch(headers[at])]
+        self._ms_a_unit = 0.0
+        self.columns = [forms[form] for form in ("day", "clock") if form in forms]
+        if "clock" not in forms or "day" not in forms:
+            self.columns = [forms["moment"]] if "moment" in forms else self.columns
+        if not self.columns and elapsed:
+            self.columns, self._ms_a_unit = [elapsed[0][0]], elapsed[0][1]
+        self.dated = "day" in forms or "moment" in forms
+        self.days_only = self.columns == [forms.get("day")] and not any(
+            _CLOCK.search(cell) for cell in body.columns[self.columns[0]].drop_nulls().head(1)
+        )
+        worded = [at for at, header in enumerate(headers) if _TIME_WORD.search(header)]
+        self.reserved = [*self.columns, *worded, *(at for form, at in forms.items() if form)]
+
+    def read(self, body: Body) -> Floats:
+        cells = body.columns[self.columns[0]]
+        if self._ms_a_unit:
+            return np.rint(parse_numbers(cells).high * self._ms_a_unit)
+        if not self.dated:
+            return self._past_midnight(_milliseconds("1970-01-01 " + cells, None))
+        if len(self.columns) == 2:
+            # A date is often written on its first row only.
+            days = cells.str.replace(r"[ T]0?0:00(:00)?$", "").forward_fill()
+            cells = days + " " + body.columns[self.columns[1]]
+        # The last good cell goes first, so that every batch is read with the same UTC offset.
+        cells = pl.concat([pl.Series([self._last_cell or None], dtype=pl.String), cells])
+        times = self._parse(cells, body)
+        if self._last_cell and np.isfinite(times[0]):
+            times = times + (self._last - times[0])
+        if len(good := np.flatnonzero(np.isfinite(times))):
+            self._last_cell, self._last = cells[int(good[-1])], times[good[-1]]
+        return times[1:]
+
+    def _parse(self, cells: pl.Series, body: Body) -> Floats:
+        with suppress(InputError):
+            return _milliseconds(cells, self._day_first)
+        if not self._last_cell:
+            raise InputError(
+                say(
+                    '{where}: dates such as "{cell}" do not show which is the day and which the month. Pass '
+                    "--day-first or --month-first to watch, or write the year first.",
+                    where=body.origin.whole(),
+                    cell=cells.drop_nulls()[0],
+                )
+            )
+        # Later batches are read in the order that carries on from the last.
+        ways = [_milliseconds(cells, day_first) for day_first in (True, False)]
+        return min(ways, key=lambda times: np.nan_to_num(np.abs(times - self._last), nan=1e15).sum())
+
+    def _past_midnight(self, times: Floats) -> Floats:
+        if (good := np.isfinite(times)).any():
+            start = times[good][0] if np.isnan(self._last) else self._last
+            times[good] = np.rint(np.unwrap(np.r_[start, times[good]], period=DAY_MS)[1:])
+            self._last = times[good][-1]
+        return times
+
+
+def _milliseconds(cells: pl.Series, day_first: bool | None) -> Floats:
+    return np.asarray((parse_times(cells, day_first) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms"))
+
+
+def _is_statistic(header: str) -> bool:
+    """The time of the maximum, for one, is not the time of the record."""
+    return any(statistic.search(header) for statistic in STATISTICS[:2]) or "最小" in header
+
+
+def _form(column: pl.Series, named: bool) -> str:
+    """Whether most cells are a ``moment``, a ``day`` or a ``clock``. Bare numbers must be ``named`` so."""
+    cells = column.drop_nulls().head(30)
+    numbers = cells.cast(pl.Float64, strict=False).drop_nulls()
+    if 2 * len(numbers) > len(cells):
+        if not named or numbers.min() < 2e4 or numbers.max() > 3e13:  # type: ignore[operator]
+            return ""
+        return "day" if numbers.max() < 3e7 and (numbers % 1 == 0).all() else "moment"  # type: ignore[operator]
+    texts = [plain(cell) for cell in cells]
+    if 2 * sum(bool(_CLOCK_ALONE.fullmatch(text)) for text in texts) > len(texts):
+        return "clock"
+    if 2 * sum(len(text) > 5 and is_date(text) for text in texts) > len(texts):
+        timed = any(_CLOCK.search(text) and not re.search(r"[ T]0?0:00(:00)?$", text) for text in texts)
+        return "moment" if timed else "day"
+    return ""

@@ -1,0 +1,1 @@
+"""Methane sensor series. Nothing here has a clock or a file, so a replay equals a live run."""

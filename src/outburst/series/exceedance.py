@@ -1,0 +1,65 @@
+"""Episodes at or above a limit, and the mark on those that look like a calibration."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from outburst.arrays import Floats, Mask
+from outburst.series.events import Event
+from outburst.series.memory import Latch
+from outburst.series.readings import Readings
+
+# Sensors are calibrated with gas of 1 to 2% CH4, which takes a few minutes.
+_TEST_GAS = (1.0, 2.5)
+_LEAST_JUMP = 0.5
+_STEADY = 0.15
+_LONGEST_SECONDS = 900
+_STEADY_READINGS, _RISING_READINGS = 8, 2
+
+
+class Jumps:
+    """Finds readings that leap from a steady level to that of test gas."""
+
+    def __init__(self) -> None:
+        self._earlier = np.full(_STEADY_READINGS + _RISING_READINGS, np.nan)
+
+    def follow(self, peaks: Floats) -> Mask:
+        values = np.r_[self._earlier, peaks]
+        self._earlier = values[len(peaks) :].copy()
+        jumps = (peaks >= _TEST_GAS[0]) & (peaks <= _TEST_GAS[1])
+        before = values[np.flatnonzero(jumps)[:, None] + np.arange(_STEADY_READINGS)]
+        jumps[jumps] = (np.ptp(before, axis=1) <= _STEADY) & (
+            peaks[jumps] - before.max(axis=1) >= _LEAST_JUMP
+        )
+        return jumps
+
+
+class Exceedance:
+    """Starts on the reading that reaches ``limit``, and ends on a good reading below ``restore``."""
+
+    def __init__(self, kind: str, limit: float, restore: float) -> None:
+        self._kind, self._limit, self._restore = kind, limit, restore
+        self._latch = Latch()
+        self._began, self._peak, self._jumped = 0.0, -np.inf, False
+
+    def follow(
+        self, readings: Readings, seconds: Floats, good: Mask, jumps: Mask
+    ) -> Iterator[tuple[int, Event]]:
+        peaks = readings.peaks
+        on = self._latch.follow(peaks >= self._limit, good & (peaks < self._restore))
+        changes = np.flatnonzero(np.diff(on))
+        highest = np.fmax.reduceat(np.r_[self._peak, peaks], np.r_[0, changes + 1]).tolist()
+        self._peak = highest[-1]
+        for index, peak in zip(changes.tolist(), highest, strict=False):
+            where = readings.at(index)
+            if on[index + 1]:
+                self._began, self._jumped = float(seconds[index]), bool(jumps[index])
+                yield index, Event(self._kind, *where, self._limit, calibration_like=self._jumped)
+            else:
+                lasted = float(seconds[index]) - self._began
+                like = self._jumped and lasted <= _LONGEST_SECONDS and peak <= _TEST_GAS[1]
+                end = f"{self._kind}_end"
+                yield (
+                    index,
+                    Event(end, *where, self._restore, minutes=lasted / 60, peak=peak, calibration_like=like),
+                )

@@ -1,0 +1,44 @@
+"""One sensor's readings, as a monitor takes them."""
+
+from dataclasses import dataclass
+from math import isfinite
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from outburst.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Times are in milliseconds, and concentrations in % CH4.
+
+    ``peaks`` are held against the limits and ``levels`` give the slope: for five-minute records, the maximum
+    and the mean. A reading that is not ``known`` in full, such as ``>4``, can raise an alarm but not end one.
+    """
+
+    rows: Ints
+    times: Ints
+    peaks: Floats
+    levels: Floats
+    known: Mask
+
+    @classmethod
+    def of(cls, seconds: ArrayLike, values: ArrayLike) -> "Readings":
+        """Plain readings, numbered from 1. NaN is a reading that could not be read."""
+        peaks = np.asarray(values, dtype=float)
+        times = np.rint(np.asarray(seconds) * 1000.0).astype(np.int64)
+        return cls(np.arange(len(peaks)) + 1, times, peaks, peaks, np.isfinite(peaks))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, part: slice | Ints | Mask) -> "Readings":
+        return Readings(
+            self.rows[part], self.times[part], self.peaks[part], self.levels[part], self.known[part]
+        )
+
+    def at(self, index: int) -> tuple[int, int, float | None]:
+        """The row, time and value with which an event begins."""
+        value = float(self.peaks[index])
+        return int(self.rows[index]), int(self.times[index]), value if isfinite(value) else None

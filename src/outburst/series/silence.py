@@ -1,0 +1,100 @@
+"""The three ways in which a sensor says nothing: it stops, it freezes, or it cannot be read."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints, Mask
+from outburst.series.events import Event
+from outburst.series.memory import Latch, Since, Usual
+from outburst.series.readings import Readings
+
+_MISSED_READINGS = 3
+_LEAST_PATIENCE = 60.0
+# Until a second reading shows the pace: how long to wait for it, and how late it may be dated.
+_FIRST_WAIT, _FIRST_GAP = 300.0, 3600.0
+# A coarse sensor in still air holds one value for hours, so "frozen" is measured against its own past.
+_TIMES_A_LONG_RUN = 10
+_FROZEN_SECONDS = (1800.0, 6 * 3600.0)
+_FIRST_RUN = 360.0
+
+
+class Stops:
+    """A stop has the last row, and the time when patience ran out, whether a clock or a row shows it."""
+
+    def __init__(self, interval: float | None, patience: float | None) -> None:
+        self._interval, self._fixed = interval, patience
+        self._step = Usual(0.75, 16)
+        self._last: tuple[int, int, float] | None = None
+        self._stopped = False
+
+    def follow(self, readings: Readings, seconds: Floats) -> Iterator[tuple[int, Event]]:
+        row, time, second = self._last or (0, 0, seconds[0])
+        rows, times = np.r_[row, readings.rows], np.r_[time, readings.times]
+        steps = np.diff(np.r_[second, seconds])
+        patience = self._patience(self._step.follow(steps, steps > 0), _FIRST_GAP)
+        gaps = steps > patience[:-1]
+        gaps[0] |= self._stopped
+        for index in np.flatnonzero(gaps).tolist():
+            if index or not self._stopped:
+                yield index, _stop(int(rows[index]), int(times[index]), float(patience[index]))
+            yield (
+                index,
+                Event("silent_end", *readings.at(index), cause="stopped", minutes=float(steps[index]) / 60),
+            )
+        self._last, self._stopped = (int(rows[-1]), int(times[-1]), float(seconds[-1])), False
+
+    def wait(self, seconds: float) -> list[Event]:
+        patience = float(self._patience(np.array([self._step.now]), _FIRST_WAIT)[0])
+        if self._stopped or seconds <= patience:
+            return []
+        self._stopped = True
+        row, time, _ = self._last or (0, 0, 0.0)
+        return [_stop(row, time, patience)]
+
+    def _patience(self, usual_steps: Floats, first: float) -> Floats:
+        if self._fixed:
+            return np.full(len(usual_steps), self._fixed)
+        patience = _MISSED_READINGS * np.fmax(usual_steps, self._interval or np.nan)
+        return np.maximum(np.nan_to_num(patience, nan=first), _LEAST_PATIENCE)
+
+
+class Freezes:
+    def __init__(self) -> None:
+        self._run = Usual(0.9, 100)
+        self._changed = Since()
+        self._value, self._second, self._held = np.nan, 0.0, 0.0
+        self._repeats, self._count = Since(), 0
+
+    def follow(self, peaks: Floats, seconds: Floats) -> Mask:
+        """Whether each of one or more good readings has held its value for too long."""
+        values = np.r_[self._value, peaks]
+        changed = np.diff(values) != 0
+        held = self._changed.follow(changed, seconds)
+        runs = np.r_[self._held, held[:-1]] + np.diff(np.r_[self._second, seconds])
+        usual = self._run.follow(runs, changed & np.isfinite(values[:-1]))[1:]
+        # A gap between two equal readings is a stop, so a freeze also needs many readings.
+        repeats = self._repeats.follow(changed, self._count + np.arange(len(peaks), dtype=float))
+        self._value, self._second, self._held = peaks[-1], seconds[-1], held[-1]
+        self._count += len(peaks)
+        longest = np.clip(_TIMES_A_LONG_RUN * np.nan_to_num(usual, nan=_FIRST_RUN), *_FROZEN_SECONDS)
+        return (held >= longest) & (repeats >= _TIMES_A_LONG_RUN)
+
+
+class Silence:
+    """Turns a state, given for some of a batch's readings, into the events of one cause."""
+
+    def __init__(self, cause: str) -> None:
+        self._cause, self._latch = cause, Latch()
+
+    def follow(self, readings: Readings, indices: Ints, silent: Mask) -> Iterator[tuple[int, Event]]:
+        for change in np.flatnonzero(np.diff(self._latch.follow(silent, ~silent))):
+            index = int(indices[change])
+            yield (
+                index,
+                Event("silent" if silent[change] else "silent_end", *readings.at(index), cause=self._cause),
+            )
+
+
+def _stop(row: int, time: int, patience: float) -> Event:
+    return Event("silent", row, time + round(patience * 1000), cause="stopped", minutes=patience / 60)

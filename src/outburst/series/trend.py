@@ -1,0 +1,124 @@
+"""Whether methane is behaving unusually for this sensor.
+
+Settings are times, ratios to the sensor's own past, and shares of the limit, so they suit any sensor.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints, Mask
+from outburst.series.limits import Limits
+from outburst.series.memory import Latch, Since, Usual
+from outburst.series.slope import HOUR, fit_windows
+
+CAUSES = ("rising", "swings", "approaching")
+# Seconds, and the fewest readings: a window reaches further back when a sensor reports seldom.
+WINDOWS = ((300, 6), (1800, 12), (10800, 24))
+_PAIRS = 10
+_MOST_READINGS = 2**15
+# The sensor's past is one sample in five minutes, for three days, less the last half hour or window.
+_SAMPLE_SECONDS, _SAMPLES, _LAG, _FEWEST_SAMPLES = 300, 864, 6, 3
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class TrendSettings:
+    """Rises and swings are shares of the alarm limit; ``benchmarks/series_warnings.py`` ranks choices."""
+
+    least_rise: float = 0.1
+    rise_over_swing: float = 2.5
+    least_swing: float = 0.1
+    times_past_rise: float = 3.0
+    times_past_swing: float = 2.0
+    margin: float = 0.05
+    lead_seconds: float = 60.0
+    swing_share: float = 0.5
+    hold_seconds: float = 30.0
+
+
+@dataclass(frozen=True)
+class Signs:
+    """For each reading: whether a warning stands, and what it would say. Slopes are % CH4 per hour."""
+
+    on: Mask
+    cause: Ints
+    slope: Floats
+    swing: Floats
+    limit: Floats
+
+
+class Trend:
+    def __init__(self, limits: Limits, settings: TrendSettings) -> None:
+        self._limits, self._settings = limits, settings
+        self._seconds, self._levels = np.empty(0), np.empty(0)
+        self._high_rises = [_past(0.9, window) for window, _ in WINDOWS]
+        self._high_swing, self._common_swing, self._common_rise = _past(0.9), _past(0.5), _past(0.75)
+        self._rising = [Latch() for _ in WINDOWS]
+        self._swinging, self._sign = Latch(), Since()
+
+    def follow(self, seconds: Floats, levels: Floats, peaks: Floats) -> Signs:
+        """Take one or more good readings, in time order."""
+        earlier = self._seconds[-1] if len(self._seconds) else -_SAMPLE_SECONDS
+        sampled = np.diff(np.r_[earlier, seconds] // _SAMPLE_SECONDS) > 0
+        slopes, rises, swings = self._measure(seconds, levels)
+        limit = np.where(peaks < self._limits.alarm, self._limits.alarm, self._limits.power_cut)
+        rising = np.array([self._rises(k, rises[k], swings[k], sampled) for k in range(len(WINDOWS))])
+        signs = np.array(
+            [
+                rising.any(axis=0),
+                self._swings(swings[1], sampled),
+                self._approaches(limit, peaks, slopes[0], swings[1], sampled),
+            ]
+        )
+        # Past the last limit there is nothing left to give warning of.
+        signs &= peaks < limit
+        on = self._sign.follow(np.logical_or.reduce(signs), seconds) <= self._settings.hold_seconds
+        slope = slopes[np.where(signs[0], rising.argmax(axis=0), ~signs[2]), np.arange(len(seconds))]
+        # The bend at the foot of a rise also scatters readings about the line.
+        signs[0] |= signs[1] & (rises[1] > swings[1] / 2)
+        return Signs(on, signs.argmax(axis=0), slope, swings[1], limit)
+
+    def _measure(self, seconds: Floats, levels: Floats) -> Floats:
+        """Slope, rise and swing of each window that ends on each reading; NaN until it has filled."""
+        times, values = np.r_[self._seconds, seconds], np.r_[self._levels, levels]
+        stop = np.arange(len(self._seconds), len(times)) + 1
+        fits = np.full((3, len(WINDOWS), len(seconds)), np.nan)
+        for k, (window, fewest) in enumerate(WINDOWS):
+            first = np.searchsorted(times, seconds - window, side="right")
+            first = np.clip(first, stop - _MOST_READINGS, stop - fewest)
+            full = first >= 0
+            fits[:, k, full] = fit_windows(times, values, first[full], stop[full], _PAIRS)
+        kept = max(first[-1], 0)
+        self._seconds, self._levels = times[kept:].copy(), values[kept:].copy()
+        return fits
+
+    def _rises(self, window: int, rise: Floats, swing: Floats, sampled: Mask) -> Mask:
+        """A steady rise, well beyond the sensor's past ones. It lasts until it is half as clear."""
+        settings = self._settings
+        clear = np.maximum(settings.least_rise * self._limits.alarm, settings.rise_over_swing * swing)
+        past = self._high_rises[window].follow(np.abs(rise), sampled & np.isfinite(rise))[1:]
+        # Until there is a past to compare with, the rise must be twice as clear.
+        unusual = np.where(np.isnan(past), 2 * clear, settings.times_past_rise * past)
+        start = rise > np.maximum(clear, unusual) + _ROUNDING
+        return self._rising[window].follow(start, ~(rise > clear / 2))[1:]
+
+    def _swings(self, swing: Floats, sampled: Mask) -> Mask:
+        """Swings well beyond the sensor's past ones. They last until they are back among those."""
+        times, least = self._settings.times_past_swing, self._settings.least_swing * self._limits.alarm
+        past = self._high_swing.follow(swing, sampled & np.isfinite(swing))[1:]
+        start = swing > np.maximum(times * past, least) + _ROUNDING
+        return self._swinging.follow(start, ~(swing > np.maximum(past, least / 2) + _ROUNDING))[1:]
+
+    def _approaches(self, limit: Floats, peaks: Floats, slope: Floats, swing: Floats, sampled: Mask) -> Mask:
+        """Close to the limit, it is enough to be livelier than usual."""
+        settings = self._settings
+        usual_slope = self._common_rise.follow(slope, sampled & np.isfinite(slope))[1:]
+        usual_swing = self._common_swing.follow(swing, sampled & np.isfinite(swing))[1:]
+        lively = (slope > np.fmax(usual_slope, 0) + _ROUNDING) | (swing > np.fmax(usual_swing, 0) + _ROUNDING)
+        reach = peaks + slope * settings.lead_seconds / HOUR + settings.swing_share * np.nan_to_num(swing)
+        return lively & (reach >= (1 - settings.margin) * limit - _ROUNDING)
+
+
+def _past(quantile: float, window: int = 0) -> Usual:
+    return Usual(quantile, _SAMPLES, max(_LAG, window // _SAMPLE_SECONDS), _FEWEST_SAMPLES)

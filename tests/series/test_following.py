@@ -1,0 +1,127 @@
+from contextlib import suppress
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from outburst.errors import InputError
+from outburst.workflows.watch import Notice, WatchOptions, follow, watch
+
+START = datetime(2025, 1, 31, 23, 30)
+
+
+def row(index, value):
+    return f"{START + timedelta(seconds=30 * index)},{value}\n"
+
+
+def followed(path, steps, **options):
+    """The events while each step is taken in turn: bytes to add, seconds to pass, or something to do."""
+    steps, now, events = iter(steps), [0.0], []
+
+    def sleep(_):
+        step = next(steps, None)
+        if step is None:
+            raise KeyboardInterrupt
+        if isinstance(step, str | bytes):
+            with path.open("ab") as file:
+                file.write(step.encode() if isinstance(step, str) else step)
+        elif callable(step):
+            step()
+        else:
+            now[0] += step
+
+    path.touch()
+    with suppress(KeyboardInterrupt):
+        for item in follow(path, WatchOptions(**options), clock=lambda: now[0], sleep=sleep):
+            events += [item.to_json()] if isinstance(item, Notice) else []
+    return events
+
+
+def brief(events):
+    return [(event["row"], event["kind"]) for event in events]
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "encoding"),
+    [
+        ("time,CH4\n", "{t},{v}\n", "utf-8"),
+        ("监测报表\r\n日期,时间,测点名称,监测值\r\n", "{t:%Y/%m/%d},{t:%H:%M:%S},回风甲烷,{v}\r\n", "gbk"),
+        ("time\tsensor\tvalue\r\n", "{t:%d/%m/%Y %H:%M:%S}\t甲烷\t{v}\r\n", "utf-16"),
+        ("CH4\n", "{v}\n", "utf-8-sig"),
+    ],
+)
+def test_a_live_run_equals_a_replay_wherever_the_writes_break(tmp_path, header, line, encoding):
+    random = np.random.default_rng(0)
+    values = (
+        0.3 + np.r_[np.zeros(90), np.linspace(0, 1.4, 50), np.zeros(20)] + random.normal(0, 0.01, 160)
+    ).round(2)
+    cells = [{20: "", 21: "err", 139: ">4"}.get(index, value) for index, value in enumerate(values)]
+    times = [START + timedelta(seconds=30 * index + 900 * (index > 70)) for index in range(160)]
+    content = (header + "".join(line.format(t=t, v=v) for t, v in zip(times, cells, strict=True))).encode(
+        encoding
+    )
+    cuts = sorted({0, 1, 5, 21, 40, *random.integers(len(content), size=30).tolist(), len(content)})
+    path = tmp_path / "live.csv"
+    events = followed(path, [content[start:stop] for start, stop in pairwise(cuts)], interval=30)
+    assert events == watch(path, WatchOptions(interval=30)).to_json()["events"]
+    assert {"alarm", "power_cut", "trend", "silent"} <= {event["kind"] for event in events}
+
+
+def test_half_a_line_waits_for_the_rest(tmp_path):
+    events = followed(tmp_path / "a.csv", ["time,CH4\n" + row(0, 1.2), row(1, 1.6)[:-3], 5, ".6\n"])
+    assert [(event["kind"], event["value"]) for event in events] == [("alarm", 1.2), ("power_cut", 1.6)]
+
+
+def test_a_file_that_stops_growing_is_silent_once(tmp_path):
+    start = "time,CH4\n" + row(0, 0.3) + row(1, 0.31)
+    assert followed(tmp_path / "a.csv", [start, 80]) == []
+    assert brief(followed(tmp_path / "b.csv", [start, 100, 100, row(2, 0.3)])) == [
+        (3, "silent"),
+        (4, "silent_end"),
+    ]
+
+
+def test_a_file_that_never_gets_a_reading_is_silent(tmp_path):
+    assert brief(followed(tmp_path / "a.csv", ["time,CH4\n", 400])) == [(0, "silent")]
+
+
+def test_rotation_loses_no_line_and_keeps_the_alarm(tmp_path):
+    path = tmp_path / "a.csv"
+
+    def rotate():
+        with path.open("a") as file:
+            file.write(row(1, 1.1))
+        path.rename(tmp_path / "a.csv.1")
+
+    new = "CH4,time\n" + "".join(f"{value},{row(index, '')[:-2]}\n" for index, value in ((2, 1.2), (3, 0.3)))
+    events = followed(path, ["time,CH4\n" + row(0, 0.3), rotate, 1, new])
+    assert brief(events) == [(3, "alarm"), (3, "alarm_end")]
+
+
+@pytest.mark.parametrize("header", ["time,CH4\n", ""])
+def test_a_file_that_is_emptied_is_read_from_its_start(tmp_path, header):
+    path = tmp_path / "a.csv"
+    longer = header + row(2, 1.6) + row(3, 1.7) + row(4, 1.8)
+    events = followed(path, ["time,CH4\n" + row(0, 0.3) + row(1, 0.3), lambda: path.write_text(longer)])
+    assert brief(events) == [(1 + bool(header), "alarm"), (1 + bool(header), "power_cut")]
+
+
+def test_a_sliding_export_repeats_no_event(tmp_path):
+    path = tmp_path / "a.csv"
+    rows = [row(index, value) for index, value in enumerate([0.3, 1.2, 0.3, 0.3, 1.1])]
+    steps = ["time,CH4\n" + "".join(rows[:4]), lambda: path.write_text("time,CH4\n" + "".join(rows[1:]))]
+    assert brief(followed(path, steps)) == [(3, "alarm"), (4, "alarm_end"), (5, "alarm")]
+
+
+@pytest.mark.parametrize(
+    "garbage", [b'"2025,0.3\n', b"\0\0\0\0\n", b"\xff\xfe\x81,,,,\n", b"x" * 200_000 + b"\n"], ids=range(4)
+)
+def test_a_garbled_line_is_reported_and_the_watch_goes_on(tmp_path, garbage):
+    events = followed(tmp_path / "a.csv", ["time,CH4\n" + row(0, 0.3) + row(1, 0.3), garbage, row(2, 1.0)])
+    assert brief(events) == [(4, "silent"), (5, "silent_end"), (5, "alarm")]
+
+
+def test_a_file_that_grows_at_its_top_is_refused(tmp_path):
+    with pytest.raises(InputError, match="newest"):
+        followed(tmp_path / "a.csv", ["time,CH4\n" + "".join(row(9 - index, 0.3) for index in range(9))])
