@@ -17,12 +17,15 @@ from outburst.rules.wording import citation, describe, reading_name, reading_uni
 MOST_ROWS = 3000
 ADVICE = say("A forecast is advice. It can raise a warning, and never clears a face: the regulation decides.")
 CONFIRM = say("Confirm the limits against the edition in force and your mine's approved values.")
+SIGNING = Section(
+    say("Signatures"),
+    [Signatures([say("Measured by"), say("Checked by"), say("Chief engineer"), say("Date")])],
+)
 
 
 def assessment_document(
     assessment: Assessment, more: Sequence[Section] = (), most_rows: int = MOST_ROWS
 ) -> Document:
-    signing = Signatures([say("Measured by"), say("Checked by"), say("Chief engineer"), say("Date")])
     return Document(
         say("Forecast for {file}", file=assessment.table.source)
         if assessment.outlook
@@ -33,7 +36,7 @@ def assessment_document(
             *more,
             findings_section(assessment.findings),
             origin_section(assessment),
-            Section(say("Signatures"), [signing]),
+            SIGNING,
         ],
         assessment.simulated,
     )

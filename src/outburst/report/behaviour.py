@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from outburst.assessment.behaviour import Behaviour, Curve, RiskMap
+from outburst.arrays import Floats
+from outburst.assessment.behaviour import Behaviour, Curve, LimitLine, RiskMap
 from outburst.language import Text, say, show
 from outburst.model import Model
 from outburst.model.schema import Quantity
@@ -111,7 +112,13 @@ def _risk_map(model: Model, risk_map: RiskMap) -> Spec:
     layers = [
         layer("rect", cells, axes | shade, aria=False, xOffset=-0.3, x2Offset=0.3, yOffset=0.3, y2Offset=-0.3)
     ]
-    for axis, limit, rule in risk_map.lines:
+    return chart(*layers, *limit_layers(axes, risk_map.lines, risk_map.point), width=380, height=290)
+
+
+def limit_layers(axes: Spec, lines: list[LimitLine], face: Floats | None) -> list[Spec]:
+    """Statutory lines, dashed where they hold only in some circumstances, and the face's own point."""
+    layers = []
+    for axis, limit, rule in lines:
         name, conditional = "xy"[axis], rule.criterion.when is not None or bool(rule.criterion.seams)
         at = data(**{name: [limit]}, label=[f"{show(limit)} ({citation(rule)})"])
         layers.append(
@@ -127,8 +134,8 @@ def _risk_map(model: Model, risk_map: RiskMap) -> Spec:
                 "text", at, {name: axes[name], "text": {"field": "label"}}, color=_INK, fontSize=10, **place
             )
         )
-    if risk_map.point is not None:
-        point = data(x=risk_map.point[:1], y=risk_map.point[1:])
+    if face is not None:
+        point = data(x=face[:1], y=face[1:])
         layers.append(
             layer(
                 "point",
@@ -142,4 +149,4 @@ def _risk_map(model: Model, risk_map: RiskMap) -> Spec:
                 opacity=1,
             )
         )
-    return chart(*layers, width=380, height=290)
+    return layers
