@@ -12,7 +12,9 @@ from outburst.cli.demo import demo
 from outburst.cli.inspect import inspect
 from outburst.cli.output import LANGUAGE_HELP
 from outburst.cli.reproduce import reproduce
+from outburst.cli.serve import serve
 from outburst.cli.train import score, train
+from outburst.cli.watch import watch
 from outburst.language import LANGUAGES, Message, say
 
 COMMANDS: list[tuple[Callable[..., None], Message]] = [
@@ -24,7 +26,9 @@ COMMANDS: list[tuple[Callable[..., None], Message]] = [
     (explain, say("Show why a forecast is what it is, and what would have to change.")),
     (compare, say("Score every method on identical folds.")),
     (score, say("Test a saved model on newer outcomes.")),
+    (watch, say("Replay or follow a methane sensor, with alarms and trend warnings.")),
     (reproduce, say("Run either paper's own protocol, on your records or on simulated ones.")),
+    (serve, say("Start the web app and the HTTP API on this computer.")),
 ]
 app = click.Group(
     commands=[command_from(*command) for command in COMMANDS],

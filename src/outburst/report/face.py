@@ -1,0 +1,95 @@
+"""One face, entered by hand: its verdict at once, then its charts and what would have to change."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from outburst.assessment.assess import Assessment
+from outburst.assessment.behaviour import limit_lines
+from outburst.assessment.drainage import DRAINED, Drainage, plan_drainage
+from outburst.assessment.site import Site
+from outburst.language import Text, say
+from outburst.report.assessing import ADVICE, CONFIRM, SIGNING, limits_grid, origin_section
+from outburst.report.behaviour import limit_layers, risk_figure
+from outburst.report.charts import Spec, chart, number
+from outburst.report.document import Block, Document, Facts, Figure, Paragraph, Section
+from outburst.report.explaining import contribution_blocks, drainage_blocks, face_blocks, similar_blocks
+from outburst.report.wording import findings_section
+from outburst.rules import Rulebook
+from outburst.rules.book import Criterion, When
+from outburst.rules.wording import describe, reading_name, reading_unit
+from outburst.workflows.explain import explain
+
+
+def verdict_document(assessment: Assessment) -> Document:
+    """What takes no time to work out."""
+    limits = limits_grid(assessment, 0)
+    return Document(
+        assessment.table.source,
+        [*face_blocks(assessment, 0), Paragraph(ADVICE if assessment.outlook else CONFIRM, "note")],
+        [
+            Section(say("Readings against their limits"), [limits] if limits.rows else []),
+            findings_section(assessment.findings),
+        ],
+        assessment.simulated,
+    )
+
+
+def outlook_document(assessment: Assessment) -> Document:
+    """The map and the drainage target, and with a model the reasons for its forecast."""
+    explanation = explain(assessment) if assessment.outlook else None
+    drainage = explanation.drainage if explanation else plan_drainage(assessment, 0)
+    sections = []
+    if explanation and explanation.behaviour.risk_map:
+        figure = risk_figure(explanation.lens.model, explanation.behaviour.risk_map)
+        sections.append(Section(say("Risk map"), [figure]))
+    else:
+        sections.append(
+            Section(say("Gas pressure and content"), _gas_blocks(assessment.site.rules, drainage))
+        )
+    sections.append(Section(say("How far the gas must come down"), drainage_blocks(drainage)))
+    if explanation:
+        sections.append(Section(say("Why this forecast"), contribution_blocks(explanation)))
+        sections.append(Section(say("The most similar past cases"), similar_blocks(explanation)))
+    return Document(assessment.table.source, [], sections)
+
+
+def face_document(assessment: Assessment, figures: bool = True) -> Document:
+    """The sheet to print and sign."""
+    verdict = verdict_document(assessment)
+    entered: list[tuple[Text, object]] = [
+        (column.header, column.text[0] or "–") for column in assessment.table.columns
+    ]
+    if stated := circumstances(assessment.site):
+        entered.append((say("Circumstances"), stated))
+    outlook = [
+        replace(
+            section, blocks=[block for block in section.blocks if figures or not isinstance(block, Figure)]
+        )
+        for section in outlook_document(assessment).sections
+    ]
+    sections = [Section(say("As entered"), [Facts(entered)]), *verdict.sections, *outlook]
+    return replace(verdict, sections=[*sections, origin_section(assessment), SIGNING])
+
+
+def circumstances(site: Site) -> list[Text]:
+    """What the user stated about the site, in words."""
+    when = When(site.face_type and (site.face_type,), site.wet, site.structural_zone, site.precursors or None)
+    stated = describe(Criterion("", when=when, seams=(site.seam,) if site.seam else ()))
+    return [*stated, say("R index")] if site.r_method else stated
+
+
+def _gas_blocks(rules: Rulebook, drainage: Drainage) -> list[Block]:
+    if len(drainage.now) < len(DRAINED):
+        return []
+    caption = say("This face (◆) and the statutory limits. A dashed limit holds only in some circumstances.")
+    return [Figure("gas-limits", caption, lambda: _gas_chart(rules, drainage.now))]
+
+
+def _gas_chart(rules: Rulebook, now: dict[str, float]) -> Spec:
+    lines, axes = limit_lines(rules, DRAINED), {}
+    for axis, key in enumerate(DRAINED):
+        reach = max([now[key], *(limit for on, limit, _ in lines if on == axis)])
+        title = say("{name} ({unit})", name=reading_name(key), unit=reading_unit(key))
+        axes["xy"[axis]] = number("xy"[axis], title, scale={"domain": [0, 1.2 * reach]})
+    return chart(*limit_layers(axes, lines, np.array([now[key] for key in DRAINED])), width=380, height=260)

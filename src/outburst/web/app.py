@@ -1,0 +1,68 @@
+"""The application: its routes, behind the guard."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+
+from outburst import __version__
+from outburst.errors import InputError
+from outburst.language import current_language
+from outburst.rules import load_rules
+from outburst.web import api, openapi
+from outburst.web.guard import Guard
+from outburst.web.jobs import Jobs
+from outburst.web.pages import example, face, history, models, sensors, session, sheet, training
+from outburst.web.refusals import refusal
+from outburst.web.state import State
+from outburst.web.store.database import Database
+from outburst.web.store.history import History
+from outburst.web.store.models import Shelf
+
+RULE_FILE = "rules.toml"
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+
+def create_app(workspace: Path, token: str | None = None, rule_file: Path | None = None) -> FastAPI:
+    """Requests that ask for no language get the current one."""
+    database = Database(workspace)
+    if rule_file is None and (workspace / RULE_FILE).exists():
+        rule_file = workspace / RULE_FILE
+    # FastAPI's own documentation pages load their scripts from the network.
+    app = FastAPI(
+        title="outburst",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.outburst = State(Shelf(database), History(database), Jobs(), load_rules(rule_file), token)
+    app.include_router(api.router)
+    for page in (face, sheet, training, sensors, models, history, example, session):
+        app.include_router(page.router, include_in_schema=False)
+    app.add_api_route("/static/{name}", _static, include_in_schema=False)
+    for kind in (InputError, HTTPException, MemoryError, ClientDisconnect, RequestValidationError, Exception):
+        app.add_exception_handler(kind, refusal)
+    app.add_middleware(Guard, language=current_language(), token=token)
+    app.openapi = cache(lambda: openapi.description(app))  # type: ignore[method-assign]
+    return app
+
+
+async def _static(name: str) -> Response:
+    if name not in _assets():
+        raise HTTPException(404)
+    # Windows takes media types from its registry, where that of JavaScript is often wrong.
+    return Response(_assets()[name], media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
+
+
+@cache
+def _assets() -> dict[str, bytes]:
+    own = (files("outburst.web") / "static").iterdir()
+    return {
+        file.name: file.read_bytes() for file in [*own, files("outburst.report") / "templates" / "report.css"]
+    }

@@ -1,0 +1,1 @@
+"""The pages for people. Each shows a workflow's result through the shared renderings."""

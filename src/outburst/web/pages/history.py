@@ -1,0 +1,122 @@
+"""Saved assessments: saving, searching and exporting them."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import msgspec
+import polars as pl
+from fastapi import APIRouter, Query
+from starlette.requests import Request
+from starlette.responses import Response
+
+from outburst.assessment.assess import Assessment
+from outburst.errors import InputError
+from outburst.files import Upload
+from outburst.language import say
+from outburst.report.document import Document, Paragraph
+from outburst.report.html import render_page
+from outburst.report.sheets import csv_bytes, xlsx_bytes
+from outburst.report.wording import VERDICTS, WARNINGS
+from outburst.web.queries import PredictQuery
+from outburst.web.rendering import download, printable, render
+from outburst.web.state import Held, state_of
+from outburst.web.store.database import now
+
+PAGE, LONGEST_NOTE = 50, 2000
+router = APIRouter()
+_EXPORTED = {
+    "number": say("No."),
+    "saved_at": say("Saved"),
+    "label": say("Face or file"),
+    "row_count": say("Rows"),
+    "warning": say("Warning"),
+    "verdict": say("Verdict"),
+    "readings": say("As entered"),
+    "note": say("Note"),
+    "model_id": say("Model"),
+    "rule_edition": say("Rules"),
+    "simulated": say("Simulated"),
+    "options": say("Options"),
+    "input_sha256": "SHA-256",
+}
+
+
+def save(
+    request: Request,
+    assessment: Assessment,
+    source: Upload,
+    query: PredictQuery,
+    document: Document,
+    label: str,
+    note: str,
+) -> Response:
+    if max(len(label), len(note)) > LONGEST_NOTE:
+        raise InputError(say("A name or note may have {limit} characters at most.", limit=LONGEST_NOTE))
+    options = {name: value for name, value in msgspec.structs.asdict(query).items() if _stated(query, name)}
+    time = now()
+    stamp = Paragraph(say("Saved {time}. {note}", time=time.replace("T", " "), note=note), "note")
+    report = render_page(replace(document, conclusion=[stamp, *document.conclusion]))
+    number = state_of(request).history.add(assessment, source, options, report, label, note, time)
+    return render(request, "parts/saved.html", number=number)
+
+
+def _stated(query: PredictQuery, name: str) -> bool:
+    return name not in ("lang", "row") and getattr(query, name) != getattr(type(query)(), name)
+
+
+@router.get("/history")
+def page(
+    request: Request,
+    state: Held,
+    q: str = "",
+    verdict: str = "",
+    before: Annotated[int, Query(ge=0, le=10**15)] = 0,
+) -> Response:
+    records = state.history.search(q, verdict, before, PAGE + 1)
+    return render(
+        request, "history.html", records=records[:PAGE], more=len(records) > PAGE, q=q, verdict=verdict
+    )
+
+
+@router.get("/history.csv")
+@router.get("/history.xlsx")
+def export(request: Request, state: Held, q: str = "", verdict: str = "") -> Response:
+    records = state.history.search(q, verdict)
+    words = {
+        "warning": {name: badge.text for name, badge in WARNINGS.items()},
+        "verdict": {name: badge.text for name, badge in VERDICTS.items()},
+        "simulated": {0: say("no"), 1: say("yes")},
+    }
+    frame = pl.DataFrame(
+        [
+            pl.Series(
+                str(title),
+                [
+                    None if (cell := record[name]) is None else str(words.get(name, {}).get(cell, cell))
+                    for record in records
+                ],
+                dtype=pl.String,
+            )
+            for name, title in _EXPORTED.items()
+        ]
+    )
+    if request.scope["path"].endswith(".csv"):
+        return download(csv_bytes(frame), "history.csv")
+    tones = [record["warning"] or VERDICTS[record["verdict"]].tone for record in records]
+    return download(xlsx_bytes(frame, tones), "history.xlsx")
+
+
+@router.get("/history/{number:int}")
+def saved_report(state: Held, number: int) -> Response:
+    return printable(state.history.get(number)["report"])
+
+
+@router.get("/history/{number:int}/input")
+def saved_input(state: Held, number: int) -> Response:
+    record = state.history.get(number)
+    return download(record["input"], record["input_name"])
+
+
+@router.get("/history/{number:int}/result")
+def saved_result(state: Held, number: int) -> Response:
+    return download(state.history.get(number)["result"].encode(), f"record-{number}.json")

@@ -1,0 +1,37 @@
+"""What the browser remembers: the language, and that the token was given."""
+
+import re
+from typing import Literal
+
+from fastapi import APIRouter
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from outburst.language import say
+from outburst.web.guard import LANGUAGE_COOKIE, TOKEN_COOKIE, same_secret, session_of
+from outburst.web.refusals import RefusalError
+from outburst.web.state import Form, Held
+
+YEAR = 365 * 24 * 3600
+router = APIRouter()
+
+
+@router.get("/language/{language}")
+def choose_language(language: Literal["en", "zh"], back: str = "/") -> Response:
+    # A browser reads //host and /\host as another site.
+    response = RedirectResponse(back if re.fullmatch(r"/([a-z?][!-~]*)?", back) else "/", 303)
+    response.set_cookie(LANGUAGE_COOKIE, language, max_age=YEAR, httponly=True)
+    return response
+
+
+@router.post("/sign-in")
+def sign_in(request: Request, state: Held, sent: Form) -> Response:
+    response = RedirectResponse("/", 303)
+    if state.token is not None:
+        if not same_secret(sent.take("token"), state.token):
+            raise RefusalError(401, say("That is not the access token."))
+        secure = request.headers.get("origin", "").startswith("https:")
+        response.set_cookie(
+            TOKEN_COOKIE, session_of(state.token), httponly=True, samesite="strict", secure=secure
+        )
+    return response

@@ -1,0 +1,110 @@
+"""Train and compare: choosing the columns, following the job, and keeping its model."""
+
+from functools import partial
+from typing import Literal
+
+from fastapi import APIRouter
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from outburst.assessment.site import Site
+from outburst.errors import InputError
+from outburst.files import Upload
+from outburst.language import current_language, say
+from outburst.model import load_model
+from outburst.web import tasks
+from outburst.web.jobs import Job
+from outburst.web.pages.columns import understand
+from outburst.web.queries import FitQuery
+from outburst.web.rendering import printable, render
+from outburst.web.state import Form, Held, State
+from outburst.workflows.options import METHODS, FitOptions
+from outburst.workflows.records import gather_records
+
+router = APIRouter()
+
+
+@router.get("/train")
+def page(request: Request, state: Held) -> Response:
+    return render(
+        request, "train.html", methods=METHODS, jobs=[job for job in state.jobs.all() if not job.example]
+    )
+
+
+@router.post("/train/columns")
+def columns(request: Request, sent: Form) -> Response:
+    """The columns, with the target and inputs that training would choose."""
+    query = sent.query(FitQuery)
+    found = understand(sent.file(), query)
+    problems, records, chosen = found.problems, None, query.fitting()
+    if found.table is not None and not problems:
+        try:
+            choice = FitOptions(
+                chosen.target, chosen.columns, order=chosen.order, no_outburst=chosen.no_outburst
+            )
+            records = gather_records([found.table], choice)
+        except InputError as error:
+            problems = [error.message]
+    return render(request, "parts/train_columns.html", found=found, problems=problems, records=records)
+
+
+@router.post("/train/start/{kind}")
+def start(state: Held, sent: Form, kind: Literal["train", "compare"]) -> Response:
+    query, file = sent.query(FitQuery), sent.file()
+    if not query.columns:
+        raise InputError(say("Tick at least one column as an input."))
+    if kind == "compare" and not query.methods:
+        raise InputError(say("Tick at least one method to compare."))
+    title, task = (
+        (say("Training {method} on {file}", method=query.method, file=file.name), tasks.training)
+        if kind == "train"
+        else (say("Comparing methods on {file}", file=file.name), tasks.comparing)
+    )
+    job = state.jobs.start(title, partial(task, file, query, Site(state.rules), current_language()))
+    return RedirectResponse(f"/jobs/{job.id}", 303)
+
+
+@router.get("/jobs/{job_id}")
+def job_page(request: Request, state: Held, job_id: str) -> Response:
+    job = state.jobs.get(job_id)
+    if job.example and job.status == "done":
+        keep(state, job, str(say("Simulated example")))
+        return RedirectResponse("/example", 303)
+    return render(
+        request, "job.html", job=job, shown=Markup(str(job.outcome.fragment)) if job.outcome else ""
+    )
+
+
+@router.get("/jobs/{job_id}/progress")
+def progress(request: Request, state: Held, job_id: str) -> Response:
+    return render(request, "parts/progress.html", job=state.jobs.get(job_id))
+
+
+@router.get("/jobs/{job_id}/report")
+def report(state: Held, job_id: str) -> Response:
+    if not (outcome := state.jobs.get(job_id).outcome):
+        raise HTTPException(404)
+    return printable(outcome.page)
+
+
+@router.post("/jobs/{job_id}/cancel")
+def cancel(state: Held, job_id: str) -> Response:
+    job = state.jobs.get(job_id)
+    job.cancel()
+    return RedirectResponse(f"/jobs/{job.id}", 303)
+
+
+@router.post("/jobs/{job_id}/keep")
+def keep_model(state: Held, sent: Form, job_id: str) -> Response:
+    job = state.jobs.get(job_id)
+    keep(state, job, sent.take("name"))
+    return RedirectResponse(f"/jobs/{job.id}", 303)
+
+
+def keep(state: State, job: Job, name: str) -> None:
+    if job.status != "done" or not (job.outcome and job.outcome.model):
+        raise InputError(say("This job has no model to keep."))
+    model = load_model(Upload("model.json", job.outcome.model))
+    job.kept_as = state.models.keep(model, name, job.example)["id"]

@@ -1,0 +1,92 @@
+// A form whose result follows its values. A result is marked out of date the moment a value changes,
+// and only the answer to the latest values is ever shown.
+
+import { ask, asNode, place } from "./requests.js";
+import { enhanceTables } from "./tables.js";
+
+const PAUSE_MS = 150;
+
+export function followForm(form) {
+  const stages = form.dataset.live.split(" ");
+  const results = [...form.querySelectorAll("[data-result]")];
+  const file = form.querySelector("input[type=file]");
+  const prompt = [...results[0].childNodes];
+  let latest = new AbortController();
+  let timer;
+
+  function show(state) {
+    form.dataset.state = state;
+    for (const button of form.querySelectorAll("[data-needs-result] button")) button.disabled = state !== "ready";
+    const glance = form.querySelector("[data-glance]");
+    if (!glance) return;
+    // On a narrow screen the result lies below the form, so its headline is repeated at the edge.
+    const headline = state !== "stale" && results[0].querySelector(".conclusion > p, .problem strong, p.problem");
+    glance.hidden = !headline;
+    if (headline) glance.replaceChildren(headline.cloneNode(true));
+  }
+
+  function outdate() {
+    latest.abort();
+    clearTimeout(timer);
+    for (const result of results) result.classList.add("stale");
+    form.querySelector("#notice")?.replaceChildren();
+    show("stale");
+  }
+
+  function settle(slots, nodes) {
+    slots.forEach((slot, at) => {
+      slot.replaceChildren(...(at ? [] : nodes));
+      slot.classList.remove("stale");
+    });
+  }
+
+  async function update() {
+    if ("inAddress" in form.dataset) history.replaceState(null, "", address(form));
+    if (file && !file.files.length) {
+      settle(results, prompt);
+      return show("empty");
+    }
+    latest = new AbortController();
+    const { signal } = latest;
+    const body = new FormData(form);
+    for (const [at, stage] of stages.entries()) {
+      try {
+        const html = await (await ask(stage, { method: "POST", body, signal })).text();
+        if (signal.aborted) return;
+        place(html);
+        enhanceTables(results[at]);
+      } catch (failure) {
+        if (signal.aborted) return;
+        settle(results.slice(at), [asNode(failure)]);
+        return at || show("empty");
+      }
+      if (!at) show(results[0].querySelector("[data-ready]") ? "ready" : "empty");
+    }
+  }
+
+  function changed({ target }) {
+    if ("quiet" in target.dataset) return;
+    outdate();
+    if ("reloads" in target.dataset) return location.assign(address(form));
+    if (target === file) {
+      // The update waits for "picked".
+      for (const part of form.querySelectorAll("[data-of-file]")) part.replaceChildren();
+      return;
+    }
+    if ("resetsColumns" in target.dataset) form.querySelector("#columns")?.replaceChildren();
+    const dependent = document.getElementById(target.dataset.resets);
+    if (dependent) dependent.disabled = true;
+    timer = setTimeout(update, PAUSE_MS);
+  }
+
+  form.addEventListener("input", changed);
+  form.addEventListener("picked", () => (outdate(), update()));
+  // Going back restores a form's values without any event.
+  addEventListener("pageshow", () => (outdate(), update()));
+}
+
+function address(form) {
+  const filled = [...new FormData(form)].filter(([name, value]) => value && name !== "note");
+  const asked = new URLSearchParams(location.search).get("lang");
+  return `?${new URLSearchParams(asked ? [...filled, ["lang", asked]] : filled)}`;
+}

@@ -1,0 +1,1 @@
+"""What the web app keeps: models and saved assessments, in one SQLite file."""

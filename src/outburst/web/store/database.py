@@ -1,0 +1,60 @@
+"""The workspace's SQLite file and its versioned schema."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from outburst.errors import InputError
+from outburst.language import say
+from outburst.web.refusals import RefusalError
+
+SCHEMA_VERSION = 1
+FILE_NAME = "workspace.sqlite"
+
+
+class Database:
+    """Each use has a connection of its own, so threads, and several servers, can share the file."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        try:
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            problem = say(
+                "Cannot use {path} as the workspace: {cause}.", path=str(folder), cause=error.strerror
+            )
+            raise InputError(problem) from error
+        with self.transaction() as connection:
+            found = connection.execute("PRAGMA user_version").fetchone()[0]
+            if found > SCHEMA_VERSION:
+                raise InputError(
+                    say(
+                        "{path} has schema version {found}, newer than this program's {known}. Upgrade "
+                        "outburst, or choose another workspace.",
+                        path=str(self.path),
+                        found=found,
+                        known=SCHEMA_VERSION,
+                    )
+                )
+            if not found:
+                schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+                connection.executescript(f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """What the block writes is on the disk when it ends, or not there at all."""
+        try:
+            with closing(sqlite3.connect(self.path, timeout=30)) as connection, connection:
+                connection.row_factory = sqlite3.Row
+                connection.execute("PRAGMA synchronous = EXTRA")
+                yield connection
+        except sqlite3.DatabaseError as error:
+            problem = say("Cannot use {path}: {cause}. Nothing was saved.", path=str(self.path), cause=error)
+            raise RefusalError(503, problem) from error
+
+
+def now() -> str:
+    """The local time with its offset from UTC."""
+    return datetime.now().astimezone().isoformat(timespec="seconds")

@@ -1,0 +1,100 @@
+"""Saved assessments. Each keeps its input and its result as they were shown, and is never rewritten."""
+
+import json
+import sqlite3
+import unicodedata
+from typing import Any
+
+from outburst.assessment.assess import Assessment
+from outburst.assessment.entries import assessment_json
+from outburst.assessment.warning import WARNINGS
+from outburst.files import Upload
+from outburst.language import say
+from outburst.rules.verdicts import VERDICTS
+from outburst.web.refusals import RefusalError
+from outburst.web.store.database import Database
+
+_LISTED = (
+    "number, saved_at, label, note, row_count, verdict, warning, model_id, rule_edition, simulated, "
+    "input_name, input_sha256, readings, options"
+)
+MOST_WORDS = 20
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(
+        self,
+        assessment: Assessment,
+        source: Upload,
+        options: dict[str, Any],
+        report: str,
+        label: str,
+        note: str,
+        time: str,
+    ) -> int:
+        """Returns the record's number once it is on the disk. Verdict and warning are the gravest row's."""
+        table, warnings = assessment.table, assessment.warnings
+        cells = [(column.header, column.text[0]) for column in table.columns] if len(table) == 1 else []
+        record: dict[str, Any] = {
+            "saved_at": time,
+            "label": label,
+            "note": note,
+            "row_count": len(table),
+            "verdict": VERDICTS[assessment.verdicts.codes.max()],
+            "warning": None if warnings is None else WARNINGS[warnings.max()],
+            "model_id": assessment.outlook.model.id if assessment.outlook else None,
+            "rule_edition": assessment.site.rules.edition,
+            "simulated": assessment.simulated,
+            "input_name": source.name,
+            "input_sha256": table.sha256,
+            "readings": "; ".join(f"{header}: {cell}" for header, cell in cells if cell),
+            "options": json.dumps(options, ensure_ascii=False),
+        }
+        words = [
+            record[name] or ""
+            for name in ("saved_at", "label", "note", "model_id", "rule_edition", "input_name", "readings")
+        ]
+        for column in (column for key in ("mine", "seam", "face") for column in table.find_all(key)):
+            words += column.text.drop_nulls().unique(maintain_order=True).to_list()
+        record |= {
+            "search_text": _folded("\n".join(words)),
+            "result": json.dumps(assessment_json(assessment), ensure_ascii=False),
+            "report": report,
+            "input": source.content,
+        }
+        with self._database.transaction() as connection:
+            statement = (
+                f"INSERT INTO assessments ({', '.join(record)}) VALUES ({', '.join('?' * len(record))})"
+            )
+            return connection.execute(statement, list(record.values())).lastrowid or 0
+
+    def search(self, text: str = "", verdict: str = "", before: int = 0, most: int = -1) -> list[sqlite3.Row]:
+        """The newest first. Every word must occur, letter for letter: ``%`` and ``_`` are no wildcards."""
+        tests: list[tuple[str, object]] = [
+            ("instr(search_text, ?)", word) for word in _folded(text).split()[:MOST_WORDS]
+        ]
+        tests += [
+            (test, value) for test, value in (("verdict = ?", verdict), ("number < ?", before)) if value
+        ]
+        condition = " AND ".join(test for test, _ in tests) or "1"
+        with self._database.transaction() as connection:
+            return connection.execute(
+                f"SELECT {_LISTED} FROM assessments WHERE {condition} ORDER BY number DESC LIMIT ?",
+                [*(value for _, value in tests), most],
+            ).fetchall()
+
+    def get(self, number: int) -> sqlite3.Row:
+        with self._database.transaction() as connection:
+            found = connection.execute(
+                "SELECT * FROM assessments WHERE number = ?", (str(number),)
+            ).fetchone()
+        if found is None:
+            raise RefusalError(404, say("The history has no record {number}.", number=number))
+        return found
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

@@ -1,0 +1,73 @@
+"""The workspace's models. Each is stored under its id; a name is only a label."""
+
+import json
+from threading import Lock
+from typing import Any
+
+from outburst.assessment.entries import model_json
+from outburst.errors import InputError
+from outburst.files import Upload
+from outburst.language import say
+from outburst.model import Model, load_model
+from outburst.web.refusals import RefusalError
+from outburst.web.store.database import Database, now
+
+IN_MEMORY, LONGEST_NAME = 8, 200
+
+
+class Shelf:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._loaded: dict[str, Model] = {}
+        self._loading = Lock()
+
+    def keep(self, model: Model, name: str, example: bool = False) -> dict[str, Any]:
+        """Returns the model's entry once it is on the disk."""
+        if len(name) > LONGEST_NAME:
+            raise InputError(say("A name may have {limit} characters at most.", limit=LONGEST_NAME))
+        summary = json.dumps(model_json(model) | {"rows": model.card.provenance.rows})
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO models VALUES (?, ?, ?, 1, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+                "SET name = excluded.name, listed = 1, example = max(example, excluded.example)",
+                (model.id, name or model.id, now(), example, summary, model.content),
+            )
+        return self.entry(model.id)
+
+    def entry(self, model_id: str) -> dict[str, Any]:
+        return self._entries("id = ?", model_id)[0]
+
+    def retire(self, model_id: str) -> None:
+        """Takes a model off the lists. Its file stays, since saved assessments name it."""
+        with self._database.transaction() as connection:
+            connection.execute("UPDATE models SET listed = 0 WHERE id = ?", (model_id,))
+
+    def entries(self) -> list[dict[str, Any]]:
+        return self._entries("listed")
+
+    def example_id(self) -> str | None:
+        return next((entry["id"] for entry in self._entries("listed AND example")), None)
+
+    def at_hand(self, model_id: str) -> bool:
+        return model_id in self._loaded
+
+    def get(self, model_id: str) -> Model:
+        if model := self._loaded.get(model_id):
+            return model
+        with self._database.transaction() as connection:
+            found = connection.execute("SELECT content FROM models WHERE id = ?", (model_id,)).fetchone()
+        if found is None:
+            raise RefusalError(404, say('The workspace has no model with the id "{id}".', id=model_id[:40]))
+        model = load_model(Upload(f"model-{model_id}.json", found["content"]))
+        with self._loading:
+            self._loaded = dict([*self._loaded.items(), (model_id, model)][-IN_MEMORY:])
+        return model
+
+    def _entries(self, condition: str, *values: str) -> list[dict[str, Any]]:
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                f"SELECT name, added_at, summary FROM models WHERE {condition} ORDER BY rowid DESC", values
+            ).fetchall()
+        return [
+            json.loads(row["summary"]) | {"name": row["name"], "added_at": row["added_at"]} for row in rows
+        ]

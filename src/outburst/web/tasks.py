@@ -1,0 +1,42 @@
+"""The work that runs as a job. The training libraries are imported only in the job's own process."""
+
+from outburst.assessment.site import Site
+from outburst.files import Upload
+from outburst.language import say, speaking
+from outburst.progress import Progress
+from outburst.report.document import Document
+from outburst.report.html import render_fragment, render_page
+from outburst.web.jobs import Outcome, in_both_languages
+from outburst.web.queries import FitQuery
+
+
+def training(file: Upload, query: FitQuery, site: Site, language: str, progress: Progress) -> Outcome:
+    from outburst.report.training import training_document
+    from outburst.workflows.train import train
+
+    with speaking(language):
+        result = train([file], query.method, query.fitting(), query.reading(), site, progress=progress)
+        return _reported(training_document(result), progress, result.model.content)
+
+
+def comparing(file: Upload, query: FitQuery, site: Site, language: str, progress: Progress) -> Outcome:
+    from outburst.report.comparing import comparison_document
+    from outburst.workflows.compare import compare
+    from outburst.workflows.holding_out import Holdout
+
+    holdout = Holdout(query.group, query.time)
+    with speaking(language):
+        # One process: the other cores stay free for assessments, and a cancelled job leaves no worker behind.
+        result = compare([file], query.methods, query.fitting(), query.reading(), site, holdout, 1, progress)
+        return _reported(comparison_document(result), progress)
+
+
+def example_training(file: Upload, progress: Progress) -> Outcome:
+    from outburst.workflows.train import train
+
+    return Outcome(model=train([file], progress=progress).model.content)
+
+
+def _reported(document: Document, progress: Progress, model: bytes | None = None) -> Outcome:
+    progress(say("Drawing the report"), 0, 0)
+    return Outcome(in_both_languages(lambda: render_fragment(document)), render_page(document), model)
