@@ -11,9 +11,11 @@ from outburst.errors import InputError
 
 SPELLINGS = {
     "ground_stress": "地应力|Po|σ|in-situ stress|Ground stress (Po, MPa)",
-    "firmness": "坚固性系数|普氏系数|f|f值|煤的坚固性系数f|Protodyakonov coefficient|Coefficient of Coal Firmness|f (-)",
+    "firmness": "坚固性系数|普氏系数|f|f值|煤的坚固性系数f|Protodyakonov coefficient"
+    "|Coefficient of Coal Firmness|f (-)",
     "depth": "埋深|垂深|开采深度|采深|Mining Depth|埋深H/m|ｄｅｐｔｈ（ｍ）",
-    "gas_pressure": "瓦斯压力P/MPa|原始瓦斯压力|残余瓦斯压力|Pg|P/MPa|Initial gas pressure|煤层瓦斯压力\n(MPa)",
+    "gas_pressure": "瓦斯压力P/MPa|原始瓦斯压力|残余瓦斯压力|Pg|P/MPa"
+    "|Initial gas pressure|煤层瓦斯压力\n(MPa)",
     "gas_content": "瓦斯含量|Gc|W(m³/t)|瓦斯含量W/(m3·t-1)|GasContent",
     "delta_p": "瓦斯放散初速度|Δp|△P|∆P/mmHg|Initial Velocity of Gas Release"
     "|initial velocity of gas emission (V, m/s)",

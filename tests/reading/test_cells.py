@@ -167,3 +167,8 @@ def test_short_and_long_columns_agree_and_no_cell_is_lost(written):
 @pytest.mark.parametrize("module", [cells, dates, numbers, sources])
 def test_docstring_examples(module):
     assert doctest.testmod(module).failed == 0
+
+
+def test_no_outburst_is_no_tonnes_but_a_label_among_labels():
+    assert column("突出强度", "无", "无", 40).values.tolist() == [0, 0, 40]
+    assert column("突出强度", "无", "无", "大").kind == "text"

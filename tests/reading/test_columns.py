@@ -27,6 +27,10 @@ def read(text, **options):
         ("1#孔K1,2#孔K1\n0.1,0.9", "--map"),
         ("左帮K1,Smax\n0.9,2", '--map "左帮K1=k1"'),
         ("绝对瓦斯压力,W\n0.9,2", "=gas_pressure"),
+        ("K1,左帮K1\n0.1,0.9", "左帮K1=k1"),
+        ("Smax,S,K1\n2,9,0.1", "S=cuttings"),
+        ("S1,S2,K1\n2,9,0.1", "are both"),
+        ("K1,P(at)\n0.1,30", "not a unit"),
         ("K1,,Smax\n0.1,0.9,2", '--map "column B=k1"'),
     ],
 )

@@ -119,6 +119,7 @@ def test_a_row_that_gained_a_cell_is_unreadable():
         ('face,K1\n"A,0.9\nB,0.1', "line 2: a quotation mark"),
         ('face,K1,x\nA,0.1,a\nB,0.1,"\nC,0.9,"\n', "line 3: a quotation mark"),
         ("K1,Smax\n0.1,2\n\nSmax,K1\n7,0.1", "row 4: a second table"),
+        ("P,W\n0.1,2\nW,P\n3,1", "row 3: a second table"),
         ('intensity\n"1,200"\n40', 'cell A2: the mark in "1,200"'),
         ("<html><table>", "Open it and save it"),
         ("K1\n0\0.5", "NUL"),
@@ -166,3 +167,20 @@ def test_damaged_files_are_read_or_refused():
             continue
         assert table.to_frame().shape == (len(table), len(table.columns))
         assert not any(np.isinf(column.values).any() for column in table.columns)
+
+
+def test_a_maximum_that_no_other_row_reaches_is_a_reading():
+    assert read("face,K1\nA,0.1\nB,0.2\n最大值,0.2")["k1"].tolist() == [0.1, 0.2]
+    assert read("face,K1\nA,0.1\nB,0.2\n最大值,0.9")["k1"].tolist() == [0.1, 0.2, 0.9]
+
+
+def test_titles_and_footnotes_that_bear_on_the_verdict_are_heeded():
+    with pytest.raises(InputError, match="--unit cuttings=L/m"):
+        read("钻屑量单位：L/m\nK1,钻屑量\n0.1,5.5")
+    assert read("K1,钻屑量\n0.1,5.5\n注：临界值6kg/m或5.4L/m")["cuttings"][0] == 5.5
+    assert reported(read("K1,Smax\n0.1,2\n备注：钻进时喷孔"), "precursor_note") == ["3"]
+
+
+def test_a_spare_separator_on_every_line_is_harmless_unless_numbers_moved():
+    assert read("Smax,K1,notes\n3,0.9,ok,")["k1"][0] == 0.9
+    assert read("Smax,K1,notes\n3,0,9,").column("K1").unreadable[0]

@@ -27,7 +27,7 @@ class Meaning:
     ``unit`` is the accepted unit that it states, and ``foreign_unit`` what it states instead of one.
     ``tentative`` marks a bare letter such as S, which could as well be something else. Without an
     ``indicator``, ``candidates`` are those that it names equally well, and ``resembles`` is a statutory
-    reading that it mentions.
+    reading that it mentions: tentatively, if it seems to be about that reading's limit or place.
     """
 
     indicator: Indicator | None = None
@@ -77,6 +77,8 @@ def understand_all(headers: Sequence[str]) -> list[Meaning]:
 def understand(header: str) -> Meaning:
     """Read a header as names and symbols of one indicator, in any order, and then perhaps a unit."""
     text = plain(header[:LONGEST_HEADER])
+    if re.fullmatch(r"[spwq][_ ]?\d", text, re.I):  # S1 and S2 may be holes.
+        return replace(understand(text[0]), tentative=True)
     meaning = _read(text)
     if meaning is None or meaning.foreign_unit:
         of_a_hole = _read(_HOLE.sub(" ", text).strip())
@@ -120,8 +122,11 @@ def _with_remark(meaning: Meaning, tail: str) -> Meaning | None:
     if remark.startswith("(") and remark.endswith(")"):
         remark = remark[1:-1].strip()
     set_apart = tail.lstrip()[:1] in ("(", "/")
-    if meaning.tentative or is_unrelated(remark) or not (set_apart or squash(remark) in UNITS):
+    a_unit = squash(remark) in UNITS
+    if is_unrelated(remark) or not (set_apart or a_unit):
         return None
+    if meaning.tentative and (a_unit or not (indicator and indicator.statutory)):
+        return None  # S (%) is sulphur.
     if indicator is None or _REMARK.fullmatch(fold(remark)):
         return meaning
     if indicator.form != "number" and not indicator.units:
@@ -206,6 +211,6 @@ def _resemblance(text: str) -> Meaning:
     folded = text.casefold()
     mentioned = next((known for hint, known in _hints() if hint.search(folded)), None)
     if mentioned is None or is_unrelated(text):
-        return Meaning()
+        return Meaning(resembles=mentioned, tentative=mentioned is not None)
     # Any column about precursors is worth reading: it can only add danger.
     return Meaning(mentioned) if mentioned.key == "precursors" else Meaning(resembles=mentioned)

@@ -1,5 +1,6 @@
 """Which indicator and unit each column holds, from its header, the options and a model's memory."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -71,6 +72,7 @@ def assign(body: Body, choices: Choices) -> list[Assignment]:
     _assign_units(body, parts, choices)
     for part in parts:
         _review(part)
+        _heed_remarks(part, body.remarks)
     _find_rivals(parts)
     return parts
 
@@ -174,6 +176,25 @@ def _review(part: Assignment) -> None:
             key=alone.indicator.key,
         )
         part.note("unrecognised", message)
+
+
+def _heed_remarks(part: Assignment, remarks: str) -> None:
+    """A title or footnote may give the unit, and with a larger one a face would pass wrongly."""
+    known = part.indicator
+    if not (remarks and known and known.statutory) or part.unit or part.problem:
+        return
+    named = {known.find_unit(word) for word in re.findall(r"[A-Za-z][A-Za-z2/]*|[毫升][米/]\w{1,2}", remarks)}
+    if known.unit not in named and (
+        larger := [unit for unit in known.units if unit in named and known.units[unit] > 1]
+    ):
+        part.problem = say(
+            'column "{header}" has no unit, but a title or note mentions {unit}. Pass --unit {key}={unit} or '
+            "--unit {key}={usual}.",
+            header=part.header,
+            unit=larger[0],
+            key=known.key,
+            usual=known.unit,
+        )
 
 
 def _find_rivals(parts: Sequence[Assignment]) -> None:

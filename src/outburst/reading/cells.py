@@ -94,6 +94,8 @@ def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Mar
         return Cell(form)
     written = plain(_WIDE_COMMA.sub("、", text)).casefold().replace("。", ".").replace("’", "'")
     written = written.lstrip("'=").strip('"')
+    if written in NOTHING and indicator and indicator.key == "intensity":
+        return Cell(Form.REWRITTEN, 0, 0)  # No outburst, so no tonnes.
     if written in NOTHING:
         return Cell(Form.NOT_MEASURED)
     if (match := _ACCOUNTING.fullmatch(written)) and (indicator is None or indicator.possible[0] < 0):

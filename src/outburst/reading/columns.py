@@ -1,7 +1,5 @@
 """From a table's text to its columns: what kind each is, and what must be settled before it is used."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 
@@ -9,12 +7,13 @@ from outburst.errors import InputError
 from outburst.findings import Finding
 from outburst.language import Message, say
 from outburst.reading.assignment import Assignment, Choices, assign
-from outburst.reading.cells import Form, Marks, absence, parse_cell
+from outburst.reading.cells import NOTHING, Form, Marks, absence, parse_cell
 from outburst.reading.dates import is_date
 from outburst.reading.grid import FEW, excerpt
 from outburst.reading.layout import Body
 from outburst.reading.numbers import Scan, settle_marks
 from outburst.reading.readings import AmbiguityError, Readings
+from outburst.reading.strangers import check_strangers
 from outburst.reading.table import Column, Table
 
 _NUMERIC = (Form.PLAIN, Form.REWRITTEN, Form.BOUND, Form.ROUGH)
@@ -25,7 +24,7 @@ def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Tabl
     parts = assign(body, choices)
     scans = [Scan(text.alias(part.header)) for part, text in zip(parts, body.columns, strict=True)]
     kinds = [_kind(part, scan) for part, scan in zip(parts, scans, strict=True)]
-    _check_strangers(body, parts, scans, kinds)
+    check_strangers(body, parts, scans, kinds)
     marks = iter(
         settle_marks([scan for scan, kind in zip(scans, kinds, strict=True) if kind == "number"], body.typed)
     )
@@ -123,32 +122,8 @@ def _kind(part: Assignment, scan: Scan) -> str:
         len(cell) > 5 and not cell.replace(".", "", 1).isdigit() and is_date(cell) for cell in cells
     ) > len(cells):
         return "date"
+    cells = [cell for cell in cells if cell.casefold() not in NOTHING]
     numbers = sum(
         any(parse_cell(cell, part.indicator, Marks(mark)).form in _NUMERIC for mark in ".,") for cell in cells
     )
-    return "number" if 2 * numbers >= len(cells) else "text"
-
-
-def _check_strangers(
-    body: Body, parts: Sequence[Assignment], scans: Sequence[Scan], kinds: Sequence[str]
-) -> None:
-    """An unrecognised column may hold a statutory reading, and overlooking one would clear a face."""
-    present = [part.indicator for part in parts]
-    for at, (part, scan, kind) in enumerate(zip(parts, scans, kinds, strict=True)):
-        known = part.meaning.resembles
-        nameless = at > 0 and not body.headers[at] and not part.mapped and kind == "number"
-        if nameless and 2 * scan.text.null_count() <= len(scan.text):
-            # A header that was merged over several holes leaves such columns in a text file.
-            known = left if (left := present[at - 1]) and left.statutory else None
-        if known is None or kind == "empty":
-            continue
-        values = {"header": part.header, "name": known.name, "key": known.key}
-        if nameless or (known not in present and (kind == "number" or known.form == "text" or known.whole)):
-            part.problem = say(
-                'column "{header}" may hold {name}, which must not be overlooked. Pass '
-                '--map "{header}={key}" or --map "{header}=ignore".',
-                **values,
-            )
-        else:
-            message = say('Column "{header}" mentions {name}, but is not read or checked as that.', **values)
-            part.note("unrecognised", message)
+    return "number" if numbers and 2 * numbers >= len(cells) else "text"

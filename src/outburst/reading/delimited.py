@@ -87,7 +87,8 @@ def read_delimited(file: Upload, encoding: str | None = None) -> Grid:
     text = decode(file, encoding)
     limits.check_size(file.name, text.count("\n"), 1)
     separator = find_separator(text)
-    parts, fields = [], []
+    parts: list[pl.DataFrame] = []
+    fields = []
     lines = _Lines(text)
     records = _records(lines, separator, file.name)
     width = 1

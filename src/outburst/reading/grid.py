@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from outburst.arrays import Ints
+from outburst.arrays import Ints, Mask
 from outburst.language import Text, say
 
 FEW = 200  # Up to here a Python loop is quicker than starting a Polars query.
@@ -36,7 +36,7 @@ class Origin:
         return say('{source}, sheet "{sheet}"', source=self.source, sheet=self.sheet)
 
     def cell(self, letter: str, row: int) -> Text:
-        return say("{where}, cell {cell}", where=self.whole(), cell=f"{letter}{row}")
+        return say("{where}, cell {cell}", where=self.whole(), cell=letter + str(row))
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,10 @@ def distinct(text: pl.Series) -> tuple[list[str], Ints]:
     filled = text.fill_null("")
     cells = filled.unique(maintain_order=True)
     return cells.to_list(), filled.cast(pl.Enum(cells)).to_physical().to_numpy().astype(np.int64)
+
+
+def matching(text: pl.Series, pattern: str) -> Mask:
+    return text.str.contains(pattern).fill_null(False).to_numpy()
 
 
 def excerpt(cell: str | None) -> str:

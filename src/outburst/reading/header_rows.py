@@ -111,7 +111,12 @@ def _heads(upper: Row, lower: Row, figures: set[int]) -> bool:
     if figures or not words or any(":" in plain(upper[at] or "") for at in words):
         return False
     units = any(_is_unit(lower[at] or "") for at in words)
-    return units or (len(words) > 1 and any(lower[at] is None or names_a_reading(upper[at]) for at in words))
+    repeats = len(set(filter(None, lower))) < len(_words(lower))
+    return (
+        units
+        or (len(words) > 1 and repeats)
+        or (len(words) > 1 and any(lower[at] is None or names_a_reading(upper[at]) for at in words))
+    )
 
 
 def _continues(upper: Row, lower: Row, numeric: list[int]) -> bool:

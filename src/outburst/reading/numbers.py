@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from outburst.arrays import Floats, Ints, Mask
 from outburst.catalogue import Indicator
 from outburst.reading.cells import Form, Marks, parse_cell
-from outburst.reading.grid import FEW, distinct
+from outburst.reading.grid import FEW, distinct, matching
 
 _LEAD = r"^[-+<>≤≥=]* ?"
 _END = r"(?:$|[^\d.,])"
@@ -62,8 +62,7 @@ class Scan:
 
     def two_ways(self, mark: str) -> Ints:
         """The cells, such as 1,200, that depend on what ``mark`` is."""
-        pattern = _EITHER % f"[{mark}]"
-        return np.flatnonzero(self.text.str.contains(pattern).fill_null(False).to_numpy())
+        return np.flatnonzero(matching(self.text, _EITHER % f"[{mark}]"))
 
     def _has(self, pattern: str) -> bool:
         return bool(self.text.str.contains(pattern).any())

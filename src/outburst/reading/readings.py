@@ -81,7 +81,7 @@ class Readings:
         return list(dict.fromkeys(f'"{excerpt(self.text[index])}"' for index in at[:20].tolist()))[:3]
 
     def _report_forms(self) -> None:
-        for form in map(Form, np.flatnonzero(np.bincount(self.forms))):
+        for form in map(Form, np.flatnonzero(np.bincount(self.forms)).tolist()):
             if form is not Form.PLAIN:
                 at = np.flatnonzero(self.forms == form.value)
                 self._report(form.name.lower(), at, _describe(form, self.part.header, self._examples(at)))
@@ -129,7 +129,7 @@ class Readings:
             header=self.part.header,
             examples=self._examples(at),
             least=least,
-            most=f"{most:.0f} {known.unit}".strip(),
+            most=_with_unit(most, known),
         )
         self._report("impossible", at, message)
 
@@ -196,7 +196,7 @@ class Readings:
                 header=self.part.header,
                 examples=self._examples(at),
                 least=known.usual[0],
-                most=f"{known.usual[1]:g} {known.unit}".strip(),
+                most=_with_unit(known.usual[1], known),
             )
             self._report("unusual", at, message)
         if known.whole and (between := values % 1 > 0).any():
@@ -211,6 +211,10 @@ class Readings:
 
     def _place(self, index: int) -> object:
         return self.body.origin.cell(self.part.letter, int(self.body.rows[index]))
+
+
+def _with_unit(value: float, known: Indicator) -> str:
+    return f"{value:.10g} {known.unit}".strip()
 
 
 def _describe(form: Form, header: str, examples: list[str]) -> Message:

@@ -1,0 +1,126 @@
+"""Rows below the header that are not data: totals, notes and repeats of the header."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from outburst.arrays import Ints, Mask
+from outburst.catalogue.spelling import fold, plain
+from outburst.errors import InputError
+from outburst.findings import Finding
+from outburst.language import say
+from outburst.reading.cells import is_figure
+from outburst.reading.grid import Grid, matching
+from outburst.reading.header_rows import Header, Row, names_a_reading
+
+LONGEST_FOOTER = 100
+_TOTAL = (
+    r"(?i)^(.{0,12}[小合]计|合\s*计|总\s*计|小\s*计|累\s*计|总和|平\s*均值?|均值|最[大小]值|标准差"
+    r"|(grand |sub-?)?totals?|sum|average|avg\.?|mean"
+    r"|maximum|minimum)\s*([(（].*[)）])?\s*[:：]?$"
+)
+_NOTE = (
+    r"(?i)^(#\s|```|[-=_*]{5,}$"
+    r"|(注\d?|备\s*注|说\s*明|附注|(数据|资料)?来源|notes?|remarks?|source|signed|signature"
+    r"|(制|填)表(人|日期|单位)?"
+    r"|(审核|审批|复核|校核|记录|测定|负责)[人员]?|[一-鿿]{0,6}签[字名]"
+    r"|总工程师|矿长|队长|技术员)\s*([:：]|$)"
+    r"|(prepared|checked|approved|reviewed|exported|generated|printed|compiled) (by|on|at|from)\b"
+    r"|page \d|第\s*\d+\s*页"
+    r"|共\s*\d+\s*[条页行]|\(?\d+ (rows?|records?)\b|end of (report|table|data|file)|以下空白)"
+)
+
+
+def skip_rows(grid: Grid, header: Header, head: dict[int, Row], lead: pl.Series, kept: Mask) -> list[Finding]:
+    """Clear those rows in ``kept``, and report them. ``lead`` is each row's first filled cell."""
+    top = [row for at, row in head.items() if at <= header.last]
+    numberless = _without(grid, header, np.flatnonzero(kept), r"^[-+<>]?[0-9]+([.,][0-9]+)?$")
+    totals = _totals(grid, header, lead, kept)
+    notes = _notes(grid, header, lead, kept, numberless)
+    repeats = _repeats(grid, header, top, lead, numberless)
+    findings = []
+    for kind, rows, message in (
+        ("total_rows", totals, say("Rows of totals or averages are skipped.")),
+        ("note_rows", notes, say("Notes and signatures are skipped.")),
+        ("repeated_header", repeats, say("Repeats of the header are skipped.")),
+    ):
+        if len(skipped := rows[kept[rows]]):
+            kept[skipped] = False
+            findings.append(Finding(kind, message, skipped + 1))
+    return findings
+
+
+def _totals(grid: Grid, header: Header, lead: pl.Series, kept: Mask) -> Ints:
+    """Rows that sum up others. A row of maxima that no other row reaches is a reading itself."""
+    totals = matching(lead, _TOTAL) & kept
+    at = np.flatnonzero(totals)
+    maxima = at[matching(lead.gather(at), "(?i)^(最大|max)")] if len(at) else at
+    others = kept & ~totals
+    for column in header.numeric if len(maxima) else ():
+        text = grid.cells.to_series(column).str.replace(",", ".", literal=True)
+        values = text.cast(pl.Float64, strict=False).to_numpy()
+        totals[maxima[values[maxima] > np.fmax.reduce(values[others], initial=-np.inf)]] = False
+    return np.flatnonzero(totals)
+
+
+def _without(grid: Grid, header: Header, at: Ints, pattern: str) -> Ints:
+    """The rows, among ``at``, in which no numeric column matches."""
+    for column in header.numeric:
+        if len(at):
+            at = at[~matching(grid.cells.to_series(column).gather(at), pattern)]
+    return at
+
+
+def _notes(grid: Grid, header: Header, lead: pl.Series, kept: Mask, numberless: Ints) -> Ints:
+    """Rows without readings that begin as notes do, and lone sentences below the table."""
+    notes = set(numberless[matching(lead.gather(numberless), _NOTE)].tolist())
+    for at in np.flatnonzero(kept)[:0:-1][:LONGEST_FOOTER].tolist():
+        if at not in notes and not _is_sentence(grid.cells.row(at), header):
+            break
+        notes.add(at)
+    return np.array(sorted(notes), dtype=np.int64)
+
+
+def _is_sentence(row: Row, header: Header) -> bool:
+    """Whether a row is prose. A face's name with no readings yet is data."""
+    cells = [plain(cell) for cell in row if cell]
+    if sum(map(bool, header.names)) < 2 or any(map(is_figure, cells)) or (row[0] is None and len(cells) < 2):
+        return False
+    if all(re.match(r"\D{2,20}:", cell) for cell in cells):
+        return True
+    long = len(cells[0].split()) > 3 or len(cells[0].encode()) > 24
+    return len(cells) == 1 and long and (cells[0].endswith((".", "。")) or 0 in header.numeric)
+
+
+def _repeats(grid: Grid, header: Header, top: list[Row], lead: pl.Series, numberless: Ints) -> Ints:
+    """Rows that repeat the header or its title, as on each printed page. Another header is refused."""
+    wordy = np.zeros(len(lead), np.bool_)
+    wordy[_without(grid, header, numberless, r"^[-+]?\d") if header.numeric else []] = True
+    starts = [next(filter(None, row)) for row in top]
+    at = np.flatnonzero(wordy | lead.is_in(starts).fill_null(False).to_numpy())
+    at = at[at > header.last]
+    known = {_spelling(row) for row in top}
+    names = {fold(name) for name in header.names if name}
+    repeats = []
+    for place, row in zip(at.tolist(), grid.cells[at].iter_rows(), strict=True):
+        if _spelling(row) in known:
+            repeats.append(place)
+        elif wordy[place] and _is_header([row[column] for column in header.numeric], names):
+            raise InputError(
+                say(
+                    "{where}, row {row}: a second table with other headers starts here. Give each table its "
+                    "own sheet or file.",
+                    where=grid.origin.whole(),
+                    row=place + 1,
+                )
+            )
+    return np.array(repeats, dtype=np.int64)
+
+
+def _is_header(cells: Row, names: set[str]) -> bool:
+    return any(map(names_a_reading, cells)) or len(names.intersection(_spelling(cells))) > 1
+
+
+def _spelling(row: Row) -> tuple[str, ...]:
+    return tuple(fold(cell) if cell else "" for cell in row)
