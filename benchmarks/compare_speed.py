@@ -3,8 +3,9 @@
     python benchmarks/compare_speed.py [DATA] [--repeats N]
 
 The table is 400 simulated faces with six indicators, so DATA is not read. The plain loop uses the libraries'
-own estimators throughout: scikit-learn's forest, boosting and SVMs, and XGBoost's scikit-learn classes. The
-stack and the networks exist in no library, so they keep their own steps, with those estimators inside.
+own estimators: scikit-learn's forest and boosting, its SVMs under cross_val_predict, and XGBoost's
+scikit-learn classes. The stack, the networks and the monotone model exist in no library, so they keep their
+own steps. compare pays for starting its workers; the loops pay for no imports.
 """
 
 import argparse
@@ -52,9 +53,10 @@ def library_svm_scores(X, target, folds):
     cv = [(fold.train, fold.test) for fold in folds]
 
     def scores(C, gamma):
+        settings = {"C": C, "gamma": gamma, "tol": support_vectors.ROUGH_TOLERANCE}
         if target.ndim == 1:
-            return cross_val_predict(SVR(C=C, gamma=gamma, epsilon=support_vectors.EPSILON), X, target, cv=cv)
-        machines = OneVsRestClassifier(SVC(C=C, gamma=gamma, class_weight="balanced"))
+            return cross_val_predict(SVR(epsilon=support_vectors.EPSILON, **settings), X, target, cv=cv)
+        machines = OneVsRestClassifier(SVC(class_weight="balanced", **settings))
         held_out = np.zeros_like(target)
         for train, test in cv:
             held_out[test] = machines.fit(X[train], target[train] > 0).decision_function(X[test])

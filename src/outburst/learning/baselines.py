@@ -25,7 +25,7 @@ from outburst.learning.learners import (
     spread_sample,
     standard_scale,
 )
-from outburst.learning.xgboost_library import train_booster
+from outburst.learning.xgboost_library import LiveBooster, train_booster
 from outburst.predictors.base import Predictor
 from outburst.predictors.scaling import ScaledInputs, ScaledOutput
 
@@ -107,7 +107,20 @@ class XGBoost(Learner):
         # XGBoost works in float32 and ignores small gains, so the target's unit would matter.
         mean, spread = map(float, standard_scale(y))
         booster = train_booster(X, (y - mean) / spread, self.n_estimators, **settings)
-        return ScaledOutput(tree_export.from_xgboost(booster), mean, spread)
+        return ScaledOutput(self._as_predictor(booster), mean, spread)
+
+    def _as_predictor(self, booster: Any) -> Predictor:
+        return tree_export.from_xgboost(booster)
+
+
+class ScratchXGBoost(XGBoost):
+    """For amounts that are asked once and never saved: coarser bins, and no export of the trees."""
+
+    def booster_settings(self, level_count: int) -> dict[str, Any]:
+        return super().booster_settings(level_count) | {"max_bin": 64}
+
+    def _as_predictor(self, booster: Any) -> Predictor:
+        return LiveBooster(booster)
 
 
 class _KernelLearner(Learner):

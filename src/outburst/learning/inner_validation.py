@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from outburst.arrays import Floats, Ints
-from outburst.learning.baselines import SVMRegressor, XGBoostRegressor
+from outburst.learning.baselines import ScratchXGBoost, SVMRegressor
 from outburst.learning.learners import spread_sample
 
 ROWS_TO_JUDGE = 1000
@@ -45,7 +45,7 @@ class Judge:
         if self.estimator is not None:
             return clone(self.estimator).fit(trial.X[:, columns], trial.y).predict(asked)
         rows = spread_sample(trial.y, ROWS_TO_JUDGE, self.seed)
-        boosting = XGBoostRegressor(n_estimators=25, learning_rate=0.25, random_state=self.seed)
+        boosting = ScratchXGBoost(n_estimators=25, learning_rate=0.25, random_state=self.seed)
         fitted = [
             learner.learn(trial.X[rows][:, columns], trial.y[rows]) for learner in (boosting, SVMRegressor())
         ]

@@ -16,6 +16,8 @@ from outburst.predictors.kernel import KernelMachine, squared_distances
 from outburst.predictors.softmax import Softmax
 
 EPSILON = 0.05
+# Out-of-fold scores need less precision than the final machine.
+ROUGH_TOLERANCE = 0.02
 
 
 def against_the_rest(ranks: Ints, level_count: int) -> Floats:
@@ -39,7 +41,9 @@ def held_out_scores(X: Floats, target: Floats, folds: list[Fold]) -> Callable[[f
         kernel, held_out = np.exp(-gamma * distances), np.zeros_like(target)
         for fold in folds:
             columns = kernel.take(fold.train, axis=1)
-            weights, bias = _solve(columns[fold.train], target[fold.train], C=C, kernel="precomputed")
+            weights, bias = _solve(
+                columns[fold.train], target[fold.train], C=C, kernel="precomputed", tol=ROUGH_TOLERANCE
+            )
             held_out[fold.test] = columns[fold.test] @ weights.T + bias
         return held_out
 

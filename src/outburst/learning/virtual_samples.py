@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from outburst.arrays import Floats
-from outburst.learning.baselines import XGBoostRegressor
+from outburst.learning.baselines import ScratchXGBoost
 from outburst.learning.learners import draw_seed, unknown_choice
 from outburst.learning.target_numbers import target_numbers
 
@@ -50,7 +50,7 @@ class VirtualSampler(BaseEstimator):
             X, y = validate_data(self, X, y, dtype=np.float64)
             numbers, self.levels_ = target_numbers(y, self.order)
             self.table_ = np.column_stack([X, numbers])
-        learner = XGBoostRegressor(
+        learner = ScratchXGBoost(
             n_estimators=self.n_estimators,
             learning_rate=self.learning_rate,
             max_depth=self.max_depth,

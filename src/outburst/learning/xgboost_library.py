@@ -1,5 +1,6 @@
 """XGBoost, imported only when it is needed and given bare arrays."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,17 @@ import numpy as np
 from outburst.arrays import Floats, Ints
 from outburst.errors import InputError
 from outburst.language import say
+from outburst.predictors.base import Predictor
+
+
+@dataclass(frozen=True, eq=False)
+class LiveBooster(Predictor):
+    """Predicts through XGBoost itself. It has no kind, so no model file can hold it."""
+
+    booster: Any
+
+    def predict(self, X: Floats) -> Floats:
+        return self.booster.inplace_predict(X).astype(np.float64)
 
 
 def import_xgboost() -> Any:
