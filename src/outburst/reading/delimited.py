@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from outburst.arrays import Ints
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import say
@@ -83,48 +84,43 @@ def find_separator(text: str) -> str:
 
 
 def read_delimited(file: Upload, encoding: str | None = None) -> Grid:
-    """Every line of a text file as a row of cells."""
+    """Every line of a text file as a row of cells.
+
+    Titles and ragged lines go through the csv module. Polars takes over after the first lines if all the
+    others are regular.
+    """
     text = decode(file, encoding)
-    limits.check_size(file.name, text.count("\n"), 1)
     separator = find_separator(text)
+    stream = io.BytesIO(text.encode())
+    del text
+    lines = stream.getvalue().count(b"\n")
+    limits.check_size(file.name, lines, 1)
+    records = _records(map(bytes.decode, stream), separator, file.name)
     parts: list[pl.DataFrame] = []
-    fields = []
-    lines = _Lines(text)
-    records = _records(lines, separator, file.name)
+    fields: list[Ints] = []
     width = 1
     while batch := list(islice(records, _BATCH if parts else _FIRST_LINES)):
-        counts = np.fromiter(map(len, batch), np.int64, len(batch))
-        width = max(width, int(counts.max()))
-        fields.append(counts)
-        limits.check_size(file.name, sum(map(len, fields)), width)
-        parts.append(frame_of(batch, width))
-        if len(parts) == 1 and (rest := lines.rest()):
-            limits.check_size(file.name, len(batch) + rest.count(b"\n"), width)
+        fields.append(np.fromiter(map(len, batch), np.int64, len(batch)))
+        width = max(width, int(fields[-1].max()))
+        limits.check_size(file.name, lines, width)
+        parts.append(_trimmed(frame_of(batch, width)))
+        if len(parts) == 1:
+            rest = stream.getvalue()[stream.tell() :]
             if (regular := _split_in_bulk(rest, separator, len(batch[-1]))) is not None:
                 parts.append(regular)
                 fields.append(np.full(regular.height, regular.width))
                 break
     if not parts:
         return Grid(Origin(file.name), pl.DataFrame())
+    return Grid(Origin(file.name), pl.concat(parts, how="diagonal"), fields=np.concatenate(fields))
+
+
+def _trimmed(cells: pl.DataFrame) -> pl.DataFrame:
     trimmed = pl.all().str.strip_chars()
-    cells = pl.concat(parts, how="diagonal").select(pl.when(trimmed != "").then(trimmed))
-    return Grid(Origin(file.name), cells, fields=np.concatenate(fields))
+    return cells.select(pl.when(trimmed != "").then(trimmed))
 
 
-class _Lines:
-    """The lines of a text, and what is left of it."""
-
-    def __init__(self, text: str) -> None:
-        self.stream = io.BytesIO(text.encode())
-
-    def __iter__(self) -> Iterator[str]:
-        return map(bytes.decode, self.stream)
-
-    def rest(self) -> bytes:
-        return self.stream.getvalue()[self.stream.tell() :].rstrip(b"\n")
-
-
-def _records(lines: _Lines, separator: str, name: str) -> Iterator[list[str]]:
+def _records(lines: Iterator[str], separator: str, name: str) -> Iterator[list[str]]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 0
     with suppress(csv.Error):
@@ -159,15 +155,20 @@ def _swallows_rows(record: list[str], separator: str) -> bool:
 
 def _split_in_bulk(lines: bytes, separator: str, width: int) -> pl.DataFrame | None:
     """The cells, if every line has exactly ``width`` of them."""
-    if not separator.isascii() or separator == " " or not width:
+    if lines.endswith(b"\n\n"):
+        lines = lines.rstrip(b"\n")
+    if not (lines and width and separator.isascii()) or separator == " " or b' "' in lines:
         return None
     schema = {str(at): pl.String for at in range(width)}
     try:
         cells = pl.read_csv(io.BytesIO(lines), has_header=False, separator=separator, schema=schema)
-    except pl.exceptions.PolarsError:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
     separators = lines.count(separator.encode())
     if b'"' in lines:
         separators -= sum(cells.select(pl.all().str.count_matches(separator, literal=True).sum()).row(0))
-    regular = cells.height == lines.count(b"\n") + 1 and separators == cells.height * (width - 1)
-    return cells if regular else None
+    height = lines.count(b"\n") + (not lines.endswith(b"\n"))
+    if cells.height != height or separators != height * (width - 1):
+        return None
+    padded = any(mark.encode() in lines for mark in ' "\t\xa0\u3000' if mark != separator)
+    return _trimmed(cells) if padded else cells
