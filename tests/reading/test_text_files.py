@@ -65,7 +65,7 @@ def test_a_lone_row_without_numbers_is_still_a_row(text):
     assert read(text).rows.tolist() == [2]
 
 
-@pytest.mark.parametrize("header", ["K1,Δh2", "K1,△P", "K1,喷孔", "f,埋深"])
+@pytest.mark.parametrize("header", ["K1,Δh2", "K1,△P", "K1,喷孔", "f,甲·乙"])
 def test_a_short_gbk_header_is_not_taken_for_another_encoding(header):
     assert [column.header for column in read(f"{header}\n0.3,250\n", "gbk").columns] == header.split(",")
 

@@ -53,11 +53,13 @@ def decode(file: Upload, encoding: str | None = None) -> str:
 
 
 def _detected(content: bytes) -> str:
-    # A guess takes "K1,Δh2" in GBK for Western text, and so would lose the Δh2 column. Neither of these
-    # two strict codecs accepts Western accents.
-    for codec in ("utf_8", "gb2312"):
-        with suppress(UnicodeDecodeError):
-            return content.decode(codec)
+    with suppress(UnicodeDecodeError):
+        return content.decode()
+    # A guess takes "K1,Δh2" in GBK for Western text, and so would lose the Δh2 column. GB2312, the common
+    # part of GBK, does not accept a Western accent followed by a plain letter.
+    with suppress(UnicodeDecodeError):
+        content.decode("gb2312")
+        return content.decode("gb18030")
     from charset_normalizer import from_bytes  # Slow to import, and most files do without it.
 
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
