@@ -125,3 +125,8 @@ def test_a_garbled_line_is_reported_and_the_watch_goes_on(tmp_path, garbage):
 def test_a_file_that_grows_at_its_top_is_refused(tmp_path):
     with pytest.raises(InputError, match="newest"):
         followed(tmp_path / "a.csv", ["time,CH4\n" + "".join(row(9 - index, 0.3) for index in range(9))])
+
+
+def test_lines_may_end_in_a_bare_carriage_return(tmp_path):
+    text = ("时间,甲烷\n" + row(0, 1.0) + row(1, 1.0)).replace("\n", "\r")
+    assert brief(followed(tmp_path / "a.csv", [text])) == [(2, "alarm")]

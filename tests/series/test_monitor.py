@@ -179,3 +179,15 @@ def test_a_late_reading_can_raise_an_alarm_but_not_end_one():
 def test_a_clock_set_back_does_not_blind_the_monitor():
     readings = Readings.of(np.r_[9e6, np.arange(9) * 30], [1.2] + [0.3] * 9)
     assert brief(replay(readings, kinds="alarm")) == [(1, "alarm"), (5, "alarm_end")]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_gap_in_steady_gas_is_no_trend(seed):
+    seconds = np.arange(1000) * 30 + np.where(np.arange(1000) > 800, 3000, 0)
+    assert replay(Readings.of(seconds, quiet(1000, seed=seed)), kinds="trend") == []
+
+
+def test_falling_gas_is_not_called_rising():
+    hill = np.r_[np.zeros(1200), np.linspace(0, 1.5, 200), np.linspace(1.5, 0, 50), np.zeros(200)]
+    events = replay(every(30, quiet(len(hill)) + hill), kinds="trend")
+    assert [event for event in events if event.cause == "rising" and event.row > 1400] == []

@@ -106,3 +106,11 @@ def test_a_model_remembers_its_window_and_follows_a_face(outburst, tmp_path):
     assert (assessments[102]["slope"], assessments[102]["warning"] != "green") == (None, True)
     assert last["warning"] == "red" and last["prediction"] > 50
     assert "Face: Red" in outburst("watch", live, "--model", model, "--face", face).out
+
+    # A single reading at the limit hardly moves the slope, and still makes the face red.
+    export([0.0]).with_columns(CH4=pl.when(pl.int_range(60) != 40).then("CH4").otherwise(1.0)).write_csv(live)
+    events = map(
+        json.loads, outburst("watch", live, "--model", model, "--face", face, "--json").out.splitlines()
+    )
+    warnings = [(event["row"], event["warning"]) for event in events if event["kind"] == "assessment"]
+    assert warnings[1:] == [(12, "green"), (42, "red"), (52, "green")]

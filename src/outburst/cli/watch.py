@@ -101,4 +101,6 @@ def _stream(items: Iterable["Notice | Finding"], as_json: bool, flush: bool) -> 
         if isinstance(item, Finding):
             print(json.dumps(item.to_json()) if as_json else printable(str(item)), file=sys.stderr)
         else:
-            print(json.dumps(item.to_json()) if as_json else printable(notice_line(item)), flush=flush)
+            line = json.dumps(item.to_json()) if as_json else printable(notice_line(item))
+            # One write, so that a reader of the pipe never sees half a line.
+            print(f"{line}\n", end="", flush=flush)

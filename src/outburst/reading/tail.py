@@ -70,7 +70,9 @@ class Tail:
             added.isascii() and b"\0" not in added and not self._given_encoding
         ):
             # The encoding is settled on whole lines, at the first that is not plain ASCII.
-            end = added.rfind(b"\n") + 1 or (len(added) if len(added) == BYTES_AT_ONCE else 0)
+            end = max(map(added.rfind, (b"\n", b"\r"))) + 1 or (
+                len(added) if len(added) == BYTES_AT_ONCE else 0
+            )
             if not end:
                 return []
             self._settle_encoding(added[:end])

@@ -50,8 +50,7 @@ class Exceedance:
         changes = np.flatnonzero(np.diff(on))
         highest = np.fmax.reduceat(np.r_[self._peak, peaks], np.r_[0, changes + 1]).tolist()
         self._peak = highest[-1]
-        for index, peak in zip(changes.tolist(), highest, strict=False):
-            where = readings.at(index)
+        for (index, where), peak in zip(readings.at(changes), highest, strict=False):
             if on[index + 1]:
                 self._began, self._jumped = float(seconds[index]), bool(jumps[index])
                 yield index, Event(self._kind, *where, self._limit, calibration_like=self._jumped)

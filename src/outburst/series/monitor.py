@@ -88,16 +88,20 @@ class Monitor:
         signs = self._trend.follow(seconds[indices], readings.levels[indices], readings.peaks[indices])
         changes = np.flatnonzero(np.diff(np.r_[self._trending, signs.on]))
         self._trending = bool(signs.on[-1])
-        for change, index in zip(changes.tolist(), indices[changes].tolist(), strict=True):
-            if not signs.on[change]:
-                yield index, Event("trend_end", *readings.at(index))
-                continue
-            slope, limit = float(signs.slope[change]), float(signs.limit[change])
-            swing = float(np.nan_to_num(signs.swing[change]))
-            minutes = 60 * (limit - float(readings.peaks[index])) / slope if slope > 0 else None
-            yield (
-                index,
-                Event(
-                    "trend", *readings.at(index), limit, CAUSES[signs.cause[change]], slope, swing, minutes
-                ),
-            )
+        at = indices[changes]
+        slopes, limits = signs.slope[changes], signs.limit[changes]
+        minutes = 60 * (limits - readings.peaks[at]) / np.where(slopes > 0, slopes, np.nan)
+        figures = np.round([slopes, np.nan_to_num(signs.swing[changes]), minutes], 6).T.tolist()
+        said = zip(
+            signs.on[changes].tolist(), limits.tolist(), signs.cause[changes].tolist(), figures, strict=True
+        )
+        for (index, where), (on, limit, cause, (slope, swing, left)) in zip(
+            readings.at(at), said, strict=True
+        ):
+            if on:
+                yield (
+                    index,
+                    Event("trend", *where, limit, CAUSES[cause], slope, swing, left if slope > 0 else None),
+                )
+            else:
+                yield index, Event("trend_end", *where)

@@ -1,5 +1,6 @@
 """One sensor's readings, as a monitor takes them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isfinite
 
@@ -38,7 +39,8 @@ class Readings:
             self.rows[part], self.times[part], self.peaks[part], self.levels[part], self.known[part]
         )
 
-    def at(self, index: int) -> tuple[int, int, float | None]:
-        """The row, time and value with which an event begins."""
-        value = float(self.peaks[index])
-        return int(self.rows[index]), int(self.times[index]), value if isfinite(value) else None
+    def at(self, indices: Ints) -> Iterator[tuple[int, tuple[int, int, float | None]]]:
+        """Each index, with the row, time and value with which its event begins."""
+        values = [value if isfinite(value) else None for value in self.peaks[indices].tolist()]
+        places = zip(self.rows[indices].tolist(), self.times[indices].tolist(), values, strict=True)
+        return zip(indices.tolist(), places, strict=True)

@@ -35,13 +35,10 @@ class Stops:
         patience = self._patience(self._step.follow(steps, steps > 0), _FIRST_GAP)
         gaps = steps > patience[:-1]
         gaps[0] |= self._stopped
-        for index in np.flatnonzero(gaps).tolist():
+        for index, where in readings.at(np.flatnonzero(gaps)):
             if index or not self._stopped:
                 yield index, _stop(int(rows[index]), int(times[index]), float(patience[index]))
-            yield (
-                index,
-                Event("silent_end", *readings.at(index), cause="stopped", minutes=float(steps[index]) / 60),
-            )
+            yield index, Event("silent_end", *where, cause="stopped", minutes=float(steps[index]) / 60)
         self._last, self._stopped = (int(rows[-1]), int(times[-1]), float(seconds[-1])), False
 
     def wait(self, seconds: float) -> list[Event]:
@@ -88,12 +85,11 @@ class Silence:
         self._cause, self._latch = cause, Latch()
 
     def follow(self, readings: Readings, indices: Ints, silent: Mask) -> Iterator[tuple[int, Event]]:
-        for change in np.flatnonzero(np.diff(self._latch.follow(silent, ~silent))):
-            index = int(indices[change])
-            yield (
-                index,
-                Event("silent" if silent[change] else "silent_end", *readings.at(index), cause=self._cause),
-            )
+        changes = np.flatnonzero(np.diff(self._latch.follow(silent, ~silent)))
+        for (index, where), began in zip(
+            readings.at(indices[changes]), silent[changes].tolist(), strict=True
+        ):
+            yield index, Event("silent" if began else "silent_end", *where, cause=self._cause)
 
 
 def _stop(row: int, time: int, patience: float) -> Event:

@@ -41,9 +41,9 @@ def dynamic_slopes(times: ArrayLike, values: ArrayLike, at: ArrayLike, window_se
 def fit_windows(seconds: Floats, values: Floats, first: Ints, stop: Ints, most_pairs: int) -> Floats:
     """Three rows: the slope per hour, rise and swing of each window ``first:stop`` of two or more readings.
 
-    The rise is twice the pairs' typical difference, so a gap does not stretch it. The swing is the range of
-    the readings about the sloping line, less the top and bottom tenth. A crowded window is sampled evenly,
-    so the cost does not depend on how often the sensor reports.
+    The rise is twice the pairs' typical difference. The swing is the range of the readings about that rise,
+    less the top and bottom tenth. Both go by the readings' order, so a gap stretches neither. A crowded
+    window is sampled evenly, so the cost does not depend on how often the sensor reports.
     """
     fits = np.empty((3, len(first)))
     pair_counts = np.minimum((stop - first) // 2, most_pairs)
@@ -55,16 +55,19 @@ def fit_windows(seconds: Floats, values: Floats, first: Ints, stop: Ints, most_p
 
 
 def _fit(seconds: Floats, values: Floats, first: Ints, stop: Ints, pairs: int) -> tuple[Floats, ...]:
-    half = (stop - first)[:, None] // 2
-    early = first[:, None] + np.arange(pairs) * (half - 1) // max(pairs - 1, 1)
-    picked = np.hstack([early, early + (stop - first)[:, None] - half])
-    hours, levels = (seconds[picked] - seconds[first, None]) / HOUR, values[picked]
-    run, rise = hours[:, pairs:] - hours[:, :pairs], levels[:, pairs:] - levels[:, :pairs]
+    count = (stop - first)[:, None]
+    apart = count - count // 2
+    early = first[:, None] + np.arange(pairs) * (count // 2 - 1) // max(pairs - 1, 1)
+    late = early + apart
+    run, before, after = (seconds[late] - seconds[early]) / HOUR, values[early], values[late]
+    rises = after - before
     # Two readings with one timestamp say nothing of a slope.
-    slope = _middle_mean(np.divide(rise, run, out=np.zeros_like(rise), where=run > 0))
-    scatter = np.sort(levels - slope[:, None] * hours, axis=1)
+    slope = _middle_mean(np.divide(rises, run, out=np.zeros_like(rises), where=run > 0))
+    rise = _middle_mean(rises)[:, None]
+    line = rise / apart * (early - first[:, None])
+    scatter = np.sort(np.hstack([before - line, after - rise - line]), axis=1)
     tenth = max(pairs // 5, 1)
-    return slope, 2 * _middle_mean(rise), scatter[:, -1 - tenth] - scatter[:, tenth]
+    return slope, 2 * rise[:, 0], scatter[:, -1 - tenth] - scatter[:, tenth]
 
 
 def _middle_mean(rows: Floats) -> Floats:

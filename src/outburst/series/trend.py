@@ -63,7 +63,7 @@ class Trend:
         sampled = np.diff(np.r_[earlier, seconds] // _SAMPLE_SECONDS) > 0
         slopes, rises, swings = self._measure(seconds, levels)
         limit = np.where(peaks < self._limits.alarm, self._limits.alarm, self._limits.power_cut)
-        rising = np.array([self._rises(k, rises[k], swings[k], sampled) for k in range(len(WINDOWS))])
+        rising = self._rises(rises, swings, sampled, peaks >= limit)
         signs = np.array(
             [
                 rising.any(axis=0),
@@ -93,15 +93,19 @@ class Trend:
         self._seconds, self._levels = times[kept:].copy(), values[kept:].copy()
         return fits
 
-    def _rises(self, window: int, rise: Floats, swing: Floats, sampled: Mask) -> Mask:
-        """A steady rise, well beyond the sensor's past ones. It lasts until it is half as clear."""
-        settings = self._settings
-        clear = np.maximum(settings.least_rise * self._limits.alarm, settings.rise_over_swing * swing)
-        past = self._high_rises[window].follow(np.abs(rise), sampled & np.isfinite(rise))[1:]
-        # Until there is a past to compare with, the rise must be twice as clear.
-        unusual = np.where(np.isnan(past), 2 * clear, settings.times_past_rise * past)
-        start = rise > np.maximum(clear, unusual) + _ROUNDING
-        return self._rising[window].follow(start, ~(rise > clear / 2))[1:]
+    def _rises(self, rises: Floats, swings: Floats, sampled: Mask, beyond: Mask) -> Mask:
+        """For each window, a steady rise well beyond the sensor's past ones, until it is half as clear."""
+        settings, rising = self._settings, []
+        clears = np.maximum(settings.least_rise * self._limits.alarm, settings.rise_over_swing * swings)
+        # A long window still remembers the way up when the gas is on its way down.
+        falling = (rises < -clears).any(axis=0)
+        for rise, clear, high, latch in zip(rises, clears, self._high_rises, self._rising, strict=True):
+            past = high.follow(np.abs(rise), sampled & np.isfinite(rise))[1:]
+            # Until there is a past to compare with, the rise must be twice as clear.
+            unusual = np.where(np.isnan(past), 2 * clear, settings.times_past_rise * past)
+            start = (rise > np.maximum(clear, unusual) + _ROUNDING) & ~falling & ~beyond
+            rising.append(latch.follow(start, ~(rise > clear / 2) | beyond)[1:])
+        return np.array(rising)
 
     def _swings(self, swing: Floats, sampled: Mask) -> Mask:
         """Swings well beyond the sensor's past ones. They last until they are back among those."""

@@ -1,13 +1,16 @@
 """A face assessed again and again, as its sensor's slope changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from outburst.assessment.assess import Assessment, apply_model
+from outburst.assessment.reasons import Reason
 from outburst.assessment.site import Site
+from outburst.assessment.warning import RED
 from outburst.errors import InputError
 from outburst.language import say
 from outburst.model import Model
@@ -17,6 +20,12 @@ from outburst.series.slope import SLOPE_UNIT, dynamic_slopes
 from outburst.workflows.slopes import with_slope_column
 
 _MINUTE = 60_000
+_EPISODES = {
+    "silent": ("silent", 1),
+    "silent_end": ("silent", -1),
+    "alarm": ("alarm", 1),
+    "alarm_end": ("alarm", -1),
+}
 # Worse news is given at once. Better news waits, so that a slope on a boundary does not flood the log.
 _CALM_MS = 10 * _MINUTE
 _SHARE_OF_RANGE = 0.25
@@ -56,30 +65,33 @@ class FaceWatch:
         self._face, self._window = face, slope.window_minutes * 60
         self.table = face.model.read(face.data, None)
         self._assess = lru_cache(maxsize=1024)(self._assessed)
-        self.findings = self._assess(0.0)[0].findings
+        self.findings = self._assess(0.0, False)[0].findings
         self._times, self._levels = np.empty(0, dtype=np.int64), np.empty(0)
-        self._minute, self._silences = np.nan, 0
+        self._minute, self._standing = np.nan, {"silent": 0, "alarm": 0}
+        self._slope: float | None = None
         self._told: tuple[int, float, float] | None = None
         self._told_at = 0
 
     def follow(self, readings: Readings | None, events: list[Event]) -> list[Reassessment]:
         """``events`` are the monitor's for these readings. A silent sensor's slope is unknown."""
-        moments = [
-            (event.time, 0, event.row, 1 if event.kind == "silent" else -1, np.nan)
-            for event in events
-            if event.kind.startswith("silent")
-        ]
-        if readings is not None:
-            moments += self._slopes(readings)
+        moments = [] if readings is None else self._slopes(readings)
+        changes = [(event.time, event.row, event.kind, np.nan) for event in events if event.kind in _EPISODES]
         found = []
-        for time, _, row, silences, slope in sorted(moments):
-            self._silences += silences
-            known = None if self._silences or slope != slope else slope
-            if silences >= 0 and self._is_news(time, (assessed := self._assess(known))[2]):
-                found.append(Reassessment(row, time, known, *assessed[:2]))
+        for time, row, kind, slope in sorted(changes + moments, key=itemgetter(0)):
+            if kind:
+                episode, step = _EPISODES[kind]
+                self._standing[episode] += step
+                if step < 0:
+                    continue
+            else:
+                self._slope = None if slope != slope else slope
+            known = None if self._standing["silent"] else self._slope
+            assessment, worst, state = self._assess(known, bool(self._standing["alarm"]))
+            if self._is_news(time, state):
+                found.append(Reassessment(row, time, known, assessment, worst))
         return found
 
-    def _slopes(self, readings: Readings) -> list[tuple[int, int, int, int, float]]:
+    def _slopes(self, readings: Readings) -> list[tuple[int, int, str, float]]:
         minutes = np.r_[self._minute, readings.times // _MINUTE]
         self._minute, due = minutes[-1], readings[np.diff(minutes) != 0]
         times = np.r_[self._times, readings.times[readings.known]]
@@ -90,15 +102,20 @@ class FaceWatch:
         self._times, self._levels = times[kept], levels[kept]
         # Rounded up to a hundredth, so that few assessments serve a long series.
         slopes = np.ceil(np.round(slopes * 100, 6)) / 100 + 0.0
-        return [
-            (time, 1, row, 0, slope)
-            for time, row, slope in zip(due.times.tolist(), due.rows.tolist(), slopes.tolist(), strict=True)
-        ]
+        moments = zip(due.times.tolist(), due.rows.tolist(), slopes.tolist(), strict=True)
+        return [(time, row, "", slope) for time, row, slope in moments]
 
-    def _assessed(self, slope: float | None) -> tuple[Assessment, int, tuple[int, float, float]]:
+    def _assessed(
+        self, slope: float | None, in_alarm: bool
+    ) -> tuple[Assessment, int, tuple[int, float, float]]:
         face = self._face
         table = with_slope_column(self.table, np.full(len(self.table), np.nan if slope is None else slope))
         assessment = apply_model(face.model, table, face.site or Site(), face.alarm_at)
+        if in_alarm:
+            everywhere = np.ones(len(table), dtype=bool)
+            reason = Reason("methane_alarm", say("Methane has reached its alarm limit."), everywhere)
+            warnings = None if assessment.warnings is None else np.full(len(table), RED)
+            assessment = replace(assessment, warnings=warnings, reasons=[reason, *assessment.reasons])
         assert assessment.outlook is not None
         forecast = assessment.outlook.forecast
         worst = int(np.lexsort((forecast.estimate, assessment.severity))[-1])

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.25
 LONGEST_SECONDS = 86_400
+_DETAILS = Event._fields[3:]
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -76,13 +77,12 @@ class Notice(NamedTuple):
         entry: dict[str, Any] = {"row": event.row, "kind": event.kind, "sensor": self.sensor}
         entry |= {"time": moment.isoformat()} if moment else {"seconds": event.time / 1000}
         if isinstance(event, Event):
-            details = zip(Event._fields[3:], event[3:], strict=True)
-            return entry | {
-                name: round(value, 6) if isinstance(value, float) else value
-                for name, value in details
-                if value is not False
-                and (value is not None or (name == "minutes_to_limit" and event.kind == "trend"))
-            }
+            for name, value in zip(_DETAILS, event[3:], strict=True):
+                if value is not None and value is not False:
+                    entry[name] = value
+            if event.kind == "trend":
+                entry.setdefault("minutes_to_limit")
+            return entry
         from outburst.assessment.entries import row_entries
 
         face = row_entries(event.assessment, [event.index_of_worst])[0]
