@@ -10,6 +10,7 @@ from outburst.assessment.warning import WARNINGS as COLOURS
 from outburst.language import Text, say, show
 from outburst.report.document import Block, Document, Grid, Lines, Paragraph, Section, Signatures, Tone
 from outburst.report.wording import VERDICTS, WARNINGS, findings_section, percent, provenance_section
+from outburst.rules.book import Criterion
 from outburst.rules.margins import Margin
 from outburst.rules.verdicts import VERDICTS as VERDICT_NAMES
 from outburst.rules.wording import citation, describe, reading_name, reading_unit
@@ -159,9 +160,10 @@ def limits_grid(assessment: Assessment, row: int) -> Grid:
                 else [None] * 3
             )
             key = each.key if each else "precursors"
-            rows.append(
-                [states[margin.state], reading_name(key), *numbers, reading_unit(key), citation(margin.rule)]
-            )
+            # One reading can have two limits, which differ by their circumstances.
+            only = describe(Criterion("", when=margin.rule.criterion.when)) if each else []
+            name = [reading_name(key), *only]
+            rows.append([states[margin.state], name, *numbers, reading_unit(key), citation(margin.rule)])
     headers = [
         say("Verdict"),
         say("Indicator"),
