@@ -29,7 +29,8 @@ def verdict_document(assessment: Assessment) -> Document:
         [*face_blocks(assessment, 0), Paragraph(ADVICE if assessment.outlook else CONFIRM, "note")],
         [
             Section(say("Readings against their limits"), [limits] if limits.rows else []),
-            findings_section(assessment.findings),
+            # A form has no cells to point to.
+            findings_section([replace(each, rows=each.rows[:0]) for each in assessment.findings]),
         ],
         assessment.simulated,
     )

@@ -55,7 +55,7 @@ class Error(msgspec.Struct):
 async def refusal(request: Request, error: Exception) -> Response:
     status, message = _status_and_message(error)
     with speaking(request.scope["language"]):
-        if re.match("/api(/|$)", request.scope["path"]):
+        if re.match(r"/api(/|$)|/openapi\.json$", request.scope["path"]):
             body = Error(Problem(status, CODES.get(status, CODES[400]), str(message)))
             response = Response(msgspec.json.encode(body), status, media_type="application/json")
         elif "x-fragment" in request.headers:

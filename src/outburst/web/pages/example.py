@@ -9,12 +9,12 @@ from starlette.responses import RedirectResponse, Response
 
 from outburst.files import Upload
 from outburst.language import say
-from outburst.reading import read_records
 from outburst.report.sheets import csv_bytes
 from outburst.web import tasks
 from outburst.web.rendering import download
 from outburst.web.state import Held
 from outburst.workflows.demo import example_sheets
+from outburst.workflows.predict import predict
 
 router = APIRouter(prefix="/example")
 
@@ -35,13 +35,14 @@ def prepare(state: Held) -> Response:
 
 @router.get("")
 def face(state: Held) -> Response:
-    table = read_records(example_sheets().new.head(1))
-    form = {f"reading.{column.key}": column.text[0] for column in table.columns if column.kind == "number"}
-    form |= {
-        "model": state.models.example_id() or "",
-        "label": table.column("face").text[0],
-        "simulated": "true",
-    }
+    """The face that the model finds hardest to call, since its map shows both sides."""
+    if (model_id := state.models.example_id()) is None:
+        return RedirectResponse("/", 303)
+    assessment = predict(state.models.get(model_id), example_sheets().new)
+    table, signal = assessment.table, assessment.outlook and assessment.outlook.signal
+    row = int(abs(signal.chance - 0.5).argmin()) if signal else 0
+    form = {f"reading.{column.key}": column.text[row] for column in table.columns if column.kind == "number"}
+    form |= {"model": model_id, "label": table.column("face").text[row], "simulated": "true"}
     return RedirectResponse(f"/?{urlencode(form)}", 303)
 
 

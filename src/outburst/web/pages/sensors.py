@@ -8,7 +8,7 @@ from outburst.errors import InputError
 from outburst.report.html import render_fragment, render_page
 from outburst.report.watching import watch_document
 from outburst.series.limits import PLACES
-from outburst.web.pages.columns import sheets_of
+from outburst.web.pages.columns import sheets_of, understand
 from outburst.web.queries import ReadQuery, Sent
 from outburst.web.rendering import printable, render
 from outburst.web.state import Form
@@ -31,19 +31,17 @@ def page(request: Request) -> Response:
 
 @router.post("/result")
 def result(request: Request, sent: Form) -> Response:
-    values = {"sheets": sheets_of(sent.file()), "sheet": sent.fields.get("sheet")}
+    file, query = sent.file(), sent.query(WatchQuery)
+    sheets, shown, problem = sheets_of(file), None, None
     try:
         replay = _replayed(sent)
+        shown, names = render_fragment(watch_document(replay)), list(replay.export.channels)
     except InputError as error:
-        return render(request, "parts/sensor_result.html", shown=None, problem=error.message, **values)
-    names = [] if "columns" in sent.fields else list(replay.export.channels)
-    return render(
-        request,
-        "parts/sensor_result.html",
-        shown=render_fragment(watch_document(replay)),
-        names=names,
-        **values,
-    )
+        table = None if query.columns else understand(file, query).table
+        problem, names = error.message, [column.header for column in table.columns] if table else []
+    # The names on offer stay as they are once one is being chosen.
+    values = {"shown": shown, "problem": problem, "names": [] if query.columns else names}
+    return render(request, "parts/sensor_result.html", 200, sheets=sheets, sheet=query.sheet, **values)
 
 
 @router.post("/report")

@@ -13,16 +13,12 @@ export function followForm(form) {
   const prompt = [...results[0].childNodes];
   let latest = new AbortController();
   let timer;
+  const echo = glanceAt(form.querySelector("[data-glance]"));
 
   function show(state) {
     form.dataset.state = state;
     for (const button of form.querySelectorAll("[data-needs-result] button")) button.disabled = state !== "ready";
-    const glance = form.querySelector("[data-glance]");
-    if (!glance) return;
-    // On a narrow screen the result lies below the form, so its headline is repeated at the edge.
-    const headline = state !== "stale" && results[0].querySelector(".conclusion > p, .problem strong, p.problem");
-    glance.hidden = !headline;
-    if (headline) glance.replaceChildren(headline.cloneNode(true));
+    echo(state !== "stale" && results[0].querySelector(".conclusion > p, .problem strong, p.problem"));
   }
 
   function outdate() {
@@ -83,6 +79,24 @@ export function followForm(form) {
   form.addEventListener("picked", () => (outdate(), update()));
   // Going back restores a form's values without any event.
   addEventListener("pageshow", () => (outdate(), update()));
+}
+
+// While the result's headline is off the screen, it is repeated at the screen's edge.
+function glanceAt(glance) {
+  if (!glance) return () => {};
+  let shown;
+  const watcher = new IntersectionObserver((seen) => {
+    const { target, isIntersecting } = seen.at(-1);
+    if (target === shown) glance.hidden = isIntersecting;
+  });
+  glance.addEventListener("click", () => shown.scrollIntoView({ block: "center" }));
+  return (headline) => {
+    shown = headline;
+    watcher.disconnect();
+    glance.hidden = true;
+    glance.replaceChildren(...(headline ? [headline.cloneNode(true)] : []));
+    if (headline) watcher.observe(headline);
+  };
 }
 
 function address(form) {

@@ -1,0 +1,46 @@
+import time
+from functools import partial
+from operator import methodcaller
+
+import pytest
+
+from outburst.web.jobs import Jobs
+from outburst.web.refusals import RefusalError
+
+
+def ended(job):
+    deadline = time.monotonic() + 60
+    while job.status == "running" or job.process.is_alive():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return job
+
+
+def test_a_job_that_dies_is_reported_as_failed():
+    job = ended(Jobs().start("dies", methodcaller("no_such_method")))
+    assert (job.status, job.outcome) == ("failed", None)
+    assert "stopped unexpectedly" in str(job.problem)
+
+
+def test_a_third_job_waits_and_cancelling_ends_the_process():
+    jobs = Jobs()
+    # Each calls time.sleep(600), whatever its argument.
+    endless = partial(next, map(time.sleep, [600]))
+    running = [jobs.start("endless", endless) for _ in range(2)]
+    try:
+        with pytest.raises(RefusalError, match="2 jobs are running"):
+            jobs.start("third", endless)
+    finally:
+        for job in running:
+            job.cancel()
+    assert [ended(job).status for job in running] == ["cancelled", "cancelled"]
+
+
+def test_a_refusal_inside_a_job_is_shown_in_either_language(client):
+    files = {"file": ("few.csv", b"depth,intensity\n1,2\n3,4\n")}
+    page = client.post("/train/start/train", files=files, data={"columns": "depth", "method": "magic"})
+    ended(client.app.state.outburst.jobs.all()[0])
+    assert "There is no method" in client.get(page.url).text
+    chinese = client.get(page.url, params={"lang": "zh"}).text
+    assert "magic" in chinese and "There is no method" not in chinese
+    assert client.post(f"{page.url}/keep", data={"name": "x"}).status_code == 422
