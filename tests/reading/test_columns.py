@@ -127,7 +127,7 @@ def test_reading_text_loads_no_slow_library():
     script = (
         "import sys; from outburst.files import Upload; from outburst.reading import read_table;"
         "read_table(Upload('t', b'K1\\n0.1'));"
-        "print({'python_calamine', 'charset_normalizer', 'pandas', 'sklearn', 'scipy'} & set(sys.modules))"
+        "print({'python_calamine', 'pandas', 'sklearn', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

@@ -150,6 +150,28 @@ def test_precursors_decide_whatever_the_numbers(verdict, cells):
     )
 
 
+def test_a_precursor_in_the_notes_counts_for_its_row():
+    notes = {
+        "打钻喷孔，必须采取措施": "danger",
+        "无喷孔": "below_limits",
+        "James, water spray on": "below_limits",
+        "喷孔不明显": "undetermined",
+    }
+    assert verdicts([{"k1": 0.1, "cuttings": 2, "备注": note} for note in notes]) == list(notes.values())
+
+
+@pytest.mark.parametrize(
+    ("title", "footnote", "verdict"),
+    [
+        ("", "备注：2号孔喷孔", "undetermined"),
+        ("", "备注：无喷孔、顶钻", "below_limits"),
+        ("突出预兆观测记录表", "注：如有喷孔立即撤人", "below_limits"),
+    ],
+)
+def test_a_precursor_in_a_footnote_could_belong_to_any_row(sheet, title, footnote, verdict):
+    assert row_entries(check(sheet(f"{title}\nK1,Smax\n0.1,2\n{footnote}")))[0]["verdict"] == verdict
+
+
 def test_the_worst_hole_decides_for_its_face_and_date():
     holes = [
         ("A", "2024-03-01", 1, 0.1, None),

@@ -53,17 +53,30 @@ class _Statements:
         assumed = np.where(wet.where(bool), _FACE_TYPES.index(None), _FACE_TYPES.index("heading"))
         face_type = _FACE_TYPES.index(site.face_type) if site.face_type else assumed
         zone = _NO_UNKNOWN_YES.index(site.structural_zone)
-        precursors = self._stated("precursors", statements.precursors, _NO_UNKNOWN_YES, 0)
         return {
             "wet": wet,
             "face_type": self._stated("face_type", statements.face_type, _FACE_TYPES, face_type),
             "structural_zone": self._stated(
                 "structural_zone", statements.structural_zone, _NO_UNKNOWN_YES, zone
             ),
-            "precursors": self._everywhere(True) if site.precursors else precursors,
+            "precursors": self._everywhere(True) if site.precursors else self._precursors(),
             "seam": self._seams(site),
             "r_method": self._everywhere(site.r_method),
         }
+
+    def _precursors(self) -> Circumstance:
+        unplaced = (
+            not self.table.find_all("precursors")
+            and statements.precursors_in_notes(self.table.remarks) is not False
+        )
+        if unplaced:
+            message = say(
+                "A title or footnote mentions precursors. Record them in a column, to show for which rows."
+            )
+            self.findings.append(Finding("precursor_note", message))
+        stated = self._stated("precursors", statements.precursors, _NO_UNKNOWN_YES, int(unplaced))
+        noted = self._stated("notes", statements.precursors_in_notes, _NO_UNKNOWN_YES, 0)
+        return Circumstance(_NO_UNKNOWN_YES, np.maximum(stated.codes, noted.codes))
 
     def _everywhere(self, state: object) -> Circumstance:
         return Circumstance((state,), np.zeros(len(self.table), dtype=np.int64))

@@ -6,7 +6,8 @@ from outburst.rules.book import FaceType
 
 _YES = r"yes|y|true|1|是|有|√|✓"
 _NO = r"no|n|false|0|none|nil|否|无|没有|不是"
-_PRECURSOR = r"喷孔|顶钻|夹钻|卡钻|煤炮|片帮|掉渣|预兆|动力现象|blowout|jam|spray|kick|precursor"
+_PRECURSOR = r"喷孔|顶钻|夹钻|卡钻|煤炮|片帮|掉渣|预兆|动力现象|blowout|\bjam(med|ming)?\b|\bkick\b|precursor"
+_NO_SIGHTING = rf"(如|若|一旦|是否|\bif\b|whether).*({_PRECURSOR})|(记录表?|台账|records?|log)$"
 _DENIED = r"[无未没不非否]|\b(no|not|none|without)\b"
 
 
@@ -20,6 +21,17 @@ def precursors(text: str) -> bool | None:
     clauses = re.split(r"[,;。]", text)
     seen = any(re.search(_PRECURSOR, clause) and not re.search(_DENIED, clause) for clause in clauses)
     return True if seen or re.fullmatch(rf"{_YES}|seen|observed", text) else None
+
+
+def precursors_in_notes(text: str) -> bool | None:
+    """Free text counts only where it names a precursor, and is not a title or a standing instruction."""
+    clauses = [
+        re.sub(r"^(备?注|说明|notes?)\s*:", "", clause).strip()
+        for clause in re.split(r"[;。\n]", text.casefold())
+    ]
+    named = [each for each in clauses if re.search(_PRECURSOR, each) and not re.search(_NO_SIGHTING, each)]
+    found = set(map(precursors, named))
+    return True if True in found else None if None in found else False
 
 
 def structural_zone(text: str) -> bool | None:

@@ -44,7 +44,9 @@ def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Tabl
     simulated = any(
         column.text.str.contains("(?i)simulated|模拟").any() for column in columns if column.key == "source"
     )
-    return Table(body.origin.source, body.origin.sheet, sha256, body.rows, columns, findings, simulated)
+    return Table(
+        body.origin.source, body.origin.sheet, sha256, body.rows, columns, findings, simulated, body.remarks
+    )
 
 
 def _column(body: Body, part: Assignment, scan: Scan, kind: str, marks: Marks | None) -> Column:

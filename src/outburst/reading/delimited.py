@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+import chardet
 import numpy as np
 import polars as pl
 
@@ -20,6 +21,7 @@ from outburst.reading.grid import Grid, Origin, frame_of
 
 SEPARATORS = ("\t", ";", ",", "|", "，")
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "cp1252")
 _OTHER_FORMATS = ("<htm", "<!doc", "<?xml", "<table", "<meta", "%pdf")
 _FIRST_LINES = 1000
 _BATCH = 20_000
@@ -29,8 +31,8 @@ _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
 def decode(file: Upload, encoding: str | None = None) -> str:
     """A file's text, with one kind of line ending and no byte-order mark."""
     try:
-        # A named codec may yield halves of characters, which encoding again refuses.
-        text = file.content.decode(encoding).encode().decode() if encoding else _detected(file.content)
+        # A codec may yield halves of characters, which encoding again refuses.
+        text = file.content.decode(encoding or encoding_of(file.content)).encode().decode()
     except (LookupError, ValueError) as error:
         raise InputError(
             say(
@@ -52,18 +54,10 @@ def decode(file: Upload, encoding: str | None = None) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _detected(content: bytes) -> str:
-    with suppress(UnicodeDecodeError):
-        return content.decode()
-    # A guess takes "K1,Δh2" in GBK for Western text, and so would lose the Δh2 column. GB2312, the common
-    # part of GBK, does not accept a Western accent followed by a plain letter.
-    with suppress(UnicodeDecodeError):
-        content.decode("gb2312")
-        return content.decode("gb18030")
-    from charset_normalizer import from_bytes  # Slow to import, and most files do without it.
-
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    return str(best) if best else content.decode()
+def encoding_of(content: bytes) -> str:
+    # charset_normalizer takes "K1,Δh2" in GBK for Western text, which would lose the Δh2 column.
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_CANDIDATES)
+    return found["encoding"] or "utf-8"
 
 
 def find_separator(text: str) -> str:

@@ -13,7 +13,7 @@ from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
 from outburst.findings import Finding
 from outburst.language import say
-from outburst.reading.grid import Grid, Origin, excerpt, letter_of
+from outburst.reading.grid import Grid, Origin, letter_of
 from outburst.reading.header_rows import Header, Row, find_header, names_a_reading
 from outburst.reading.ragged import shifted_rows
 from outburst.reading.skipped import skip_rows
@@ -133,6 +133,3 @@ def _take_remarks(grid: Grid, body: Body) -> None:
     for row in np.concatenate(skipped).tolist() if skipped else ():
         remark = plain(" ".join(filter(None, grid.cells.row(row - 1)))[:1000])
         body.remarks += remark + "\n"
-        if re.search("喷孔|顶钻|预兆|precursor", remark, re.I):
-            message = say('A note mentions precursors, and is not assessed: "{note}".', note=excerpt(remark))
-            body.findings.append(Finding("precursor_note", message, np.array([row])))

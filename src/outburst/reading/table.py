@@ -73,7 +73,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The data rows of one sheet. ``findings`` holds those of the columns too."""
+    """The data rows of one sheet. ``findings`` holds the columns' too; ``remarks``, titles and footnotes."""
 
     source: str
     sheet: str | None
@@ -82,6 +82,7 @@ class Table:
     columns: list[Column]
     findings: list[Finding] = field(repr=False)
     simulated: bool
+    remarks: str = field(default="", repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)
