@@ -8,6 +8,7 @@ import time
 import cma
 import numpy as np
 from scipy.special import expit
+from scipy.stats import sem
 from scipy.stats.qmc import LatinHypercube
 from sklearn.metrics import r2_score
 from sklearn.preprocessing import MinMaxScaler
@@ -16,6 +17,7 @@ from outburst.learning.pinn import PINNRegressor
 from outburst.simulation import simulate_faces
 
 SEEDS = range(20)
+FURTHER_ROWS = 5000
 DIRECTIONS = {
     "ground_stress": 1,
     "firmness": -1,
@@ -56,25 +58,32 @@ def default_fit(X, y, X_test, seed):
     return model.predict(X_test), model.losses_["Ep"]
 
 
+def table(count, seed):
+    faces = simulate_faces(count, seed, events_only=True)
+    return np.column_stack([faces[key] for key in DIRECTIONS]), faces["intensity"]
+
+
 def measure(fit, seed):
-    faces = simulate_faces(392, seed, events_only=True)
-    X, y = np.column_stack([faces[key] for key in DIRECTIONS]), faces["intensity"]
+    """A few large events decide R² on the paper's 196 test rows, so many further rows are scored as well."""
+    (X, y), (more_X, more_y) = table(392, seed), table(FURTHER_ROWS, seed + len(SEEDS))
     started = time.process_time()
-    predicted, wrong_signs = fit(X[:196], y[:196], X[196:], seed)
-    return time.process_time() - started, r2_score(y[196:], predicted), wrong_signs
+    predicted, wrong_signs = fit(X[:196], y[:196], np.vstack([X[196:], more_X]), seed)
+    seconds = time.process_time() - started
+    return seconds, wrong_signs, r2_score(y[196:], predicted[:196]), r2_score(more_y, predicted[196:])
 
 
 def main():
-    runs = np.array([[measure(fit, seed) for fit in (plain_pycma, default_fit)] for seed in SEEDS])
-    print(f"Simulated data: 196 rows × 6 indicators, {len(SEEDS)} seeds.\n")
-    print("| Fit | CPU seconds | Speed-up | Mean test R² | Largest Ep |\n|---|---|---|---|---|")
-    for name, (seconds, r2, wrong_signs) in zip(
-        ("Plain pycma", "PINNRegressor"), runs.transpose(1, 2, 0), strict=True
-    ):
-        speed_up = runs[:, 0, 0].sum() / seconds.sum()
-        print(
-            f"| {name} | {seconds.mean():.3f} | {speed_up:.1f}× | {r2.mean():.4f} | {wrong_signs.max():.0f} |"
-        )
+    plain, default = (
+        np.array([measure(fit, seed) for seed in SEEDS]).T for fit in (plain_pycma, default_fit)
+    )
+    print(f"Simulated data: 196 rows × 6 indicators; means over {len(SEEDS)} seeds.\n")
+    print(f"| Fit | CPU seconds | Largest Ep | R², 196 test rows | R², {FURTHER_ROWS} further rows |")
+    print("|---|---|---|---|---|")
+    for name, (seconds, wrong_signs, half, further) in (("Plain pycma", plain), ("PINNRegressor", default)):
+        scores = f"{half.mean():.4f} | {further.mean():.4f}"
+        print(f"| {name} | {seconds.mean():.3f} | {wrong_signs.max():.0f} | {scores} |")
+    gaps = [f"{gap.mean():+.4f} ± {sem(gap):.4f}" for gap in (default - plain)[2:]]
+    print(f"| Gain (± standard error) | {plain[0].sum() / default[0].sum():.1f}× | | {gaps[0]} | {gaps[1]} |")
 
 
 if __name__ == "__main__":

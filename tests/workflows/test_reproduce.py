@@ -16,6 +16,7 @@ from outburst.report.first_paper import first_paper_document
 from outburst.report.html import render_fragment
 from outburst.report.paper_charts import hit_rates
 from outburst.report.second_paper import second_paper_document
+from outburst.report.wording import percent
 from outburst.simulation import simulate_faces
 from outburst.workflows.options import FitOptions
 from outburst.workflows.paper_records import simulated_sheet
@@ -92,8 +93,8 @@ def test_on_noise_the_published_order_inflates_and_the_leak_free_one_is_at_chanc
         assert shown[run]["test_rows"] == 54
         assert max(scores["accuracy"] for scores in shown[run]["methods"].values()) < 0.42
     page = render_fragment(second_paper_document(result))
-    assert f"{result.headline('published'):.0%} in the published order" in page
-    assert f"{result.headline('leak_free'):.0%} in the leak-free order" in page
+    assert f"{percent(result.headline('published'))} in the published order" in page
+    assert f"{percent(result.headline('leak_free'))} in the leak-free order" in page
     assert page.count("<svg") == 8
 
 

@@ -12,9 +12,9 @@ MOST_STEPS = 60
 TOLERANCE = 1e-4
 # Eq. 5 counts a zero derivative against a falling indicator, so signed weights stay clear of zero.
 LEAST_WEIGHT = 1e-6
-FIRST_DECAY = 3e-3
+# Stiff enough that the trial fit cannot pass through every row of a tiny table and report no noise.
+TRIAL_DECAY = 0.02
 DECAY_RANGE = (1e-3, 0.1)
-EVIDENCE_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -79,18 +79,15 @@ def choose_decay(X: Floats, t: Floats, hidden: int, directions: Ints, rng: np.ra
 
     Noisy or few rows get a strong decay and clean ones a weak decay, without the cost of inner folds.
     """
-    decay, starts = FIRST_DECAY, draw_starts(X, hidden, directions, rng)
-    for _ in range(EVIDENCE_ROUNDS):
-        smooth = SmoothLoss(X, t, decay)
-        nodes = smooth.minimise(starts, directions)
-        errors, shrinkage = np.split(smooth.residuals(nodes.ravel()) ** 2, [len(X)])
-        jacobian = smooth.jacobian(nodes.ravel())
-        by_rows = jacobian[: len(X)].T @ jacobian[: len(X)]
-        determined = np.trace(np.linalg.pinv(jacobian.T @ jacobian, hermitian=True) @ by_rows)
-        noise = errors.sum() / max(len(X) - determined, 1)
-        weights = shrinkage.sum() / decay + 1e-12
-        decay, starts = float(np.clip(noise * max(determined - hidden, 1) / weights, *DECAY_RANGE)), [nodes]
-    return decay
+    smooth = SmoothLoss(X, t, TRIAL_DECAY)
+    trial = smooth.minimise(draw_starts(X, hidden, directions, rng), directions).ravel()
+    errors, shrinkage = np.split(smooth.residuals(trial) ** 2, [len(X)])
+    jacobian = smooth.jacobian(trial)
+    by_rows = jacobian[: len(X)].T @ jacobian[: len(X)]
+    determined = np.trace(np.linalg.pinv(jacobian.T @ jacobian, hermitian=True) @ by_rows)
+    noise = errors.sum() / max(len(X) - determined, 1)
+    weights = shrinkage.sum() / TRIAL_DECAY + 1e-12
+    return float(np.clip(noise * max(determined - hidden, 1) / weights, *DECAY_RANGE))
 
 
 def _sign_bounds(start: Floats, directions: Ints) -> tuple[Floats, Floats]:

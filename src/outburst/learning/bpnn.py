@@ -1,5 +1,6 @@
 """The first paper's baseline network: the PINN's shape, with no knowledge of directions."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -12,11 +13,11 @@ from outburst.learning.base import PredictorClassifier, PredictorRegressor
 from outburst.learning.network import UnitTable, generator, held_out_scores
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class _BPNN(BaseEstimator):
-    def __init__(self, *, hidden: int = 2, lambda_s: float | Literal["auto"] = "auto", random_state: Any = 0):
-        self.hidden = hidden
-        self.lambda_s = lambda_s
-        self.random_state = random_state
+    hidden: int = 2
+    lambda_s: float | Literal["auto"] = "auto"
+    random_state: Any = 0
 
     def _train(self, table: UnitTable, rng: np.random.Generator) -> Floats:
         free = np.zeros(table.X.shape[1], dtype=np.int64)
@@ -47,19 +48,11 @@ class BPNNRegressor(PredictorRegressor, _BPNN):
         return self
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BPNNClassifier(PredictorClassifier, _BPNN):
     """``BPNNRegressor`` on the ranks of ordered levels, with cut points as in ``PINNClassifier``."""
 
-    def __init__(
-        self,
-        *,
-        order: Any = None,
-        hidden: int = 2,
-        lambda_s: float | Literal["auto"] = "auto",
-        random_state: Any = 0,
-    ):
-        super().__init__(hidden=hidden, lambda_s=lambda_s, random_state=random_state)
-        self.order = order
+    order: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)

@@ -1,6 +1,7 @@
 """The monotonic network of "Prediction of coal and gas outbursts based on physics informed neural networks
 and traditional machine learning models"."""
 
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, Self
 
@@ -25,6 +26,7 @@ FRESH_POINTS = 2000
 FRESH_MARGIN = 0.25
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class _PINN(BaseEstimator):
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "hidden": [Interval(Integral, 1, None, closed="left")],
@@ -35,26 +37,14 @@ class _PINN(BaseEstimator):
         "generations": [Interval(Integral, 0, None, closed="left"), None],
     }
 
-    def __init__(
-        self,
-        *,
-        monotonic_cst: MonotonicCst = None,
-        hidden: int = 2,
-        lambda_s: Weight = "auto",
-        lambda_p: Weight = "auto",
-        n_synthetic: int = 200,
-        start: Literal["warm", "cold"] = "warm",
-        generations: int | None = None,
-        random_state: Any = 0,
-    ):
-        self.monotonic_cst = monotonic_cst
-        self.hidden = hidden
-        self.lambda_s = lambda_s
-        self.lambda_p = lambda_p
-        self.n_synthetic = n_synthetic
-        self.start = start
-        self.generations = generations
-        self.random_state = random_state
+    monotonic_cst: MonotonicCst = None
+    hidden: int = 2
+    lambda_s: Weight = "auto"
+    lambda_p: Weight = "auto"
+    n_synthetic: int = 200
+    start: Literal["warm", "cold"] = "warm"
+    generations: int | None = None
+    random_state: Any = 0
 
     def _train(self, table: UnitTable, directions: Ints, rng: np.random.Generator) -> Floats:
         self._validate_params()
@@ -130,6 +120,7 @@ class PINNRegressor(PredictorRegressor, _PINN):
         return self
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PINNClassifier(PredictorClassifier, _PINN):
     """``PINNRegressor`` on the ranks of ordered levels, with ``P(level > k) = g(slope · o - cut_k)``.
 
@@ -143,30 +134,7 @@ class PINNClassifier(PredictorClassifier, _PINN):
     ['none', 'small', 'large']
     """
 
-    def __init__(
-        self,
-        *,
-        order: Any = None,
-        monotonic_cst: MonotonicCst = None,
-        hidden: int = 2,
-        lambda_s: Weight = "auto",
-        lambda_p: Weight = "auto",
-        n_synthetic: int = 200,
-        start: Literal["warm", "cold"] = "warm",
-        generations: int | None = None,
-        random_state: Any = 0,
-    ):
-        super().__init__(
-            monotonic_cst=monotonic_cst,
-            hidden=hidden,
-            lambda_s=lambda_s,
-            lambda_p=lambda_p,
-            n_synthetic=n_synthetic,
-            start=start,
-            generations=generations,
-            random_state=random_state,
-        )
-        self.order = order
+    order: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)

@@ -6,7 +6,7 @@ from cmaes import CMA
 from outburst.arrays import Floats
 from outburst.learning.backpropagation import SmoothLoss, draw_starts
 from outburst.learning.pinn_hinge import HingedLoss
-from outburst.learning.pinn_loss import Loss, activations
+from outburst.learning.pinn_loss import Loss
 
 WARM_GENERATIONS = 50
 COLD_GENERATIONS = 2000
@@ -24,9 +24,7 @@ def search_warm(loss: Loss, hidden: int, generations: int | None, rng: np.random
     starts = draw_starts(loss.X, hidden, loss.directions, rng)
     signed = smooth.minimise(starts, loss.directions)
     free = np.zeros_like(loss.directions)
-    fits = [signed] + [
-        hinged.minimise([nodes], free) for nodes in (signed, _opposed(signed, loss.X), *starts)
-    ]
+    fits = [signed] + [hinged.minimise([nodes], free) for nodes in (signed, *starts)]
     start = min(fits, key=lambda nodes: float(loss(nodes)))
     # Shape the first generation by the curvature of the loss, so that it need not be learned.
     jacobian = smooth.jacobian(start.ravel())
@@ -41,16 +39,6 @@ def search_cold(loss: Loss, hidden: int, generations: int | None, rng: np.random
     start = np.zeros((hidden, loss.X.shape[1] + 2))
     strategy = CMA(start.ravel(), COLD_STEP, seed=_seed(rng))
     return _evolve(strategy, loss, start, COLD_GENERATIONS if generations is None else generations)
-
-
-def _opposed(nodes: Floats, X: Floats) -> Floats:
-    """The strongest node made stronger, less shifted copies of itself: a shape that no signed fit nears."""
-    strongest = nodes[(np.abs(nodes[:, -1]) * activations(nodes, X).std(axis=1)).argmax()]
-    opposed = np.tile(strongest, (len(nodes), 1))
-    opposed[:, -2] += np.sign(strongest[-1]) * np.linspace(0, 1.5, len(nodes))
-    opposed[0, -1] *= 1.5
-    opposed[1:, -1] *= -0.3 / max(len(nodes) - 1, 1)
-    return opposed
 
 
 def _evolve(strategy: CMA, loss: Loss, start: Floats, generations: int) -> Floats:

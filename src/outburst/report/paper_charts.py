@@ -10,6 +10,7 @@ from outburst.language import Text, say
 from outburst.report.charts import BLUE, GREY, Spec, category, chart, data, layer, number
 
 ROC_POINTS = 201
+DASHES = [[10, 3], [3, 2], [6, 4], [1, 0], [8, 3, 2, 3]]
 
 
 def lines(series: Mapping[str, tuple[ArrayLike, ArrayLike]], x: Spec, y: Spec, columns: int = 4) -> Spec:
@@ -18,7 +19,13 @@ def lines(series: Mapping[str, tuple[ArrayLike, ArrayLike]], x: Spec, y: Spec, c
     names = np.repeat(list(series), list(map(np.size, xs)))
     values = data(name=names, x=np.concatenate(xs), y=np.concatenate(ys), step=np.arange(len(names)))
     legend = category("name", legend={"orient": "bottom", "columns": columns, "labelLimit": 340})
-    encoding = {"x": x, "y": y, "color": legend, "strokeDash": legend, "order": number("step", None)}
+    encoding = {
+        "x": x,
+        "y": y,
+        "color": legend,
+        "strokeDash": legend | {"scale": {"range": DASHES}},
+        "order": number("step", None),
+    }
     return layer("line", values, encoding)
 
 

@@ -48,18 +48,21 @@ def second_paper_document(result: SecondPaper) -> Document:
 
 
 def _headline(result: SecondPaper) -> Paragraph:
-    shown: Any = percent if result.records.level_count else lambda value: value and round(value, 2)
-    figures = {
-        "measure": say("accuracy") if result.records.level_count else "R²",
-        "published": shown(result.headline("published")),
-        "leak_free": shown(result.headline("leak_free")),
-        "gap": shown(result.inflation and abs(result.inflation)),
-        "no_skill": shown(result.no_skill[result.measure]),
-    }
     if result.inflation is None:
         return Paragraph(
             say("The published split's test rows all have one outcome. Try another --seed."), "amber"
         )
+    scores: dict[str, Any] = {name: result.headline(name) for name in ("published", "leak_free")}
+    scores["no_skill"] = result.no_skill[result.measure]
+    gap = abs(round(scores["published"], 2) - round(scores["leak_free"], 2))
+    figures: dict[str, Any]
+    if result.records.level_count:
+        figures = {name: percent(score) for name, score in scores.items()}
+        figures |= {"measure": say("accuracy"), "gap": say("{count} points", count=round(100 * gap))}
+    else:
+        figures = {name: f"{score:.2f}" for name, score in (scores | {"gap": gap}).items()} | {
+            "measure": "R²"
+        }
     text = say(
         "The stack's {measure} is {published} in the published order and {leak_free} in the leak-free "
         "order, a difference of {gap}; no skill gives {no_skill}. Only the leak-free figure says how new "
@@ -131,7 +134,10 @@ def _distributions(result: SecondPaper) -> Figure:
 
 def _roc(result: SecondPaper) -> list[Block]:
     y = result.records.y
-    threshold = float(min(np.median(y), y[y < y.max()].max()))
+    # Halfway between two real outcomes at the median, so that a near copy falls on its original's side.
+    outcomes = np.unique(y)
+    above = min(int(np.sum(outcomes <= np.median(y))), len(outcomes) - 1)
+    threshold = float(outcomes[above - 1 : above + 1].mean())
     questions = {name: pairs for name, run in result.runs.items() if (pairs := _questions(run, threshold))}
 
     def draw() -> Spec:

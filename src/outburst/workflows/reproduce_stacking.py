@@ -1,14 +1,14 @@
 """The second paper's protocol, with its published order of steps beside a leak-free one."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
 
 from outburst.arrays import Floats
 from outburst.evaluation.folds import make_folds
+from outburst.evaluation.parallel import run_jobs
 from outburst.evaluation.scores import scores_of
 from outburst.files import Source
 from outburst.language import say
@@ -105,8 +105,9 @@ def reproduce_stacking(
     X, y, levels = records.X, records.y, records.level_count
     experiment = Experiment(X, y, levels, records.directions, protocol, fitting.seed)
     folds = make_folds(X, y, levels=levels > 0, folds=protocol.parts, seed=fitting.seed)
-    tasks = [*(delayed(experiment.leak_free)(fold) for fold in folds), delayed(experiment.published)()]
-    *honest, published = _run_all(tasks, progress)
+    jobs: list[Any] = [*(partial(experiment.leak_free, fold) for fold in folds), experiment.published]
+    stage = say("Running the published and the leak-free order")
+    *honest, published = run_jobs(jobs, None, lambda done: progress(stage, done, len(jobs)))
 
     in_order = np.argsort(np.concatenate([fold.test for fold in folds]))
 
@@ -129,12 +130,3 @@ def reproduce_stacking(
     no_skill = scores_of(y, np.concatenate(means)[in_order])
     choices = [each.chosen for each in honest]
     return SecondPaper(records, protocol, published, runs, by_group, choices, no_skill, fitting.seed)
-
-
-def _run_all(tasks: list[Any], progress: Progress) -> list[Any]:
-    stage, results = say("Running the published and the leak-free order"), []
-    progress(stage, 0, len(tasks))
-    for result in Parallel(min(cpu_count(), len(tasks)), return_as="generator")(tasks):
-        results.append(result)
-        progress(stage, len(results), len(tasks))
-    return results
