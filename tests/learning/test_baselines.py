@@ -85,6 +85,16 @@ def test_the_22_cases(estimator, real_data):
     assert np.corrcoef(model.predict(table[:, :-1]), table[:, -1])[0, 1] > 0.2
 
 
+@pytest.mark.parametrize(("level_count", "rows_a_tree"), [(0, 10_000), (3, 10_000), (0, 50)])
+def test_the_forest_is_the_one_that_scikit_learn_grows(monkeypatch, level_count, rows_a_tree):
+    monkeypatch.setattr(baselines, "ROWS_A_TREE", rows_a_tree)
+    target = np.digitize(y, [18.5, 21.5]) if level_count else y
+    forest = baselines.Forest(n_estimators=6)
+    theirs = forest.library_estimator(len(X), level_count).fit(X, target)
+    expected = theirs.predict_proba(X + 0.1) if level_count else theirs.predict(X + 0.1)
+    np.testing.assert_allclose(forest.learn(X, target, level_count).predict(X + 0.1), expected)
+
+
 def test_the_kernel_machine_matches_the_library():
     svr = make_pipeline(StandardScaler(), SVR(C=3, gamma=0.2, epsilon=support_vectors.EPSILON))
     theirs = TransformedTargetRegressor(svr, transformer=StandardScaler()).fit(X[:80], y[:80]).predict(X)

@@ -16,6 +16,7 @@ from sklearn import ensemble
 from outburst.arrays import Floats
 from outburst.evaluation.folds import Fold
 from outburst.learning import support_vectors, tree_export
+from outburst.learning.bagging import grow_forest
 from outburst.learning.learners import (
     AmountLearner,
     Learner,
@@ -54,7 +55,7 @@ class Forest(Learner):
         )
 
     def _learn(self, X: Floats, y: Any, level_count: int) -> Predictor:
-        return tree_export.from_forest(self.library_estimator(len(X), level_count).fit(X, y))
+        return tree_export.from_forest(grow_forest(self.library_estimator(len(X), level_count), X, y))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

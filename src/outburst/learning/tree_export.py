@@ -34,10 +34,9 @@ def from_xgboost_classifier(booster: Any) -> Predictor:
 
 
 def from_forest(forest: Any) -> Trees:
-    """A random forest's amount, or its probabilities in the order of its classes."""
-    share = 1 / len(forest.estimators_)
-    outputs = slice(None) if hasattr(forest, "classes_") else 0
-    return _join([_sklearn_tree(tree, share, outputs) for tree in forest.estimators_], 0.0)
+    """The mean amount, or probabilities, of a random forest or a list of decision trees."""
+    outputs = slice(None) if hasattr(forest[0], "classes_") else 0
+    return _join([_sklearn_tree(tree, 1 / len(forest), outputs) for tree in forest], 0.0)
 
 
 def from_gbdt(model: Any) -> Predictor:
