@@ -9,6 +9,7 @@ import numpy as np
 from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.evaluation.folds import Fold
+from outburst.evaluation.no_skill import mean_outcome
 from outburst.evaluation.standings import NO_SKILL, FoldResult
 from outburst.evaluation.violations import measure_violations
 from outburst.language import Message
@@ -47,8 +48,7 @@ class Contest:
         from outburst.learning.methods import check_size, fit_method
 
         if method == NO_SKILL or not np.ptp(y):
-            outcomes = np.eye(self.level_count)[y.astype(np.int64)] if self.level_count else y
-            return constant(outcomes.mean(axis=0)).predict, 0.0
+            return constant(mean_outcome(y, self.level_count)).predict, 0.0
         check_size(method, self.level_count > 0, len(self.y))
         started = time.perf_counter()
         # The settings are the methods' own defaults, and checking them again for every tree is slow.

@@ -22,7 +22,7 @@ from outburst.reading.grid import Grid
 from outburst.reading.layout import Body, lay_out
 from outburst.reading.sensor_columns import METHANE, find_sensors, mapped_to
 from outburst.reading.sensor_rows import Roster
-from outburst.reading.sources import ReadOptions, _sheet_with_table
+from outburst.reading.sources import ReadOptions, sheet_with_table
 from outburst.reading.timestamps import Timestamps
 from outburst.reading.workbook import Workbook, is_workbook
 
@@ -69,7 +69,7 @@ def read_export(source: Source, options: ExportOptions) -> Export:
     file = read_source(source, limits.FILE_MB)
     reader = ExportReader(options)
     if is_workbook(file):
-        body = _sheet_with_table(Workbook(file), options.reading.sheet, reader.expected)
+        body = sheet_with_table(Workbook(file), options.reading.sheet, reader.expected)
     else:
         body = lay_out_lines(read_delimited(file, options.reading.encoding), reader.expected)
     channels, findings = reader.read(body, whole=True)

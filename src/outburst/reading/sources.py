@@ -62,7 +62,7 @@ def read_table(
     file = read_source(source, limits.FILE_MB)
     choices = Choices(mapping or {}, units or {}, remembered or {}, remembered_units or {})
     if is_workbook(file):
-        body = _sheet_with_table(Workbook(file), sheet, choices.headers())
+        body = sheet_with_table(Workbook(file), sheet, choices.headers())
     else:
         body = lay_out(read_delimited(file, encoding), choices.headers())
     return build_table(body, choices, hashlib.sha256(file.content).hexdigest(), strict)
@@ -94,7 +94,7 @@ def read_records(
     return build_table(body, choices, fingerprint(headers, columns), strict)
 
 
-def _sheet_with_table(book: Workbook, sheet: str | int | None, expected: Collection[str]) -> Body:
+def sheet_with_table(book: Workbook, sheet: str | int | None, expected: Collection[str]) -> Body:
     if sheet is not None:
         return lay_out(book.grid(_sheet_named(book, str(sheet))), expected)
     filled = {name: grid for name in book.sheets if (grid := book.grid(name)).cells.height}

@@ -9,7 +9,7 @@ from pathlib import Path
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import say
-from outburst.reading.delimited import ENCODINGS, decode
+from outburst.reading.delimited import decode, encoding_of
 from outburst.reading.workbook import is_workbook
 
 BYTES_AT_ONCE = 2**19
@@ -85,17 +85,11 @@ class Tail:
         return [line[:_LONGEST_LINE].lstrip("\ufeff") for line in lines]
 
     def _settle_encoding(self, lines: bytes) -> None:
-        from charset_normalizer import from_bytes
-
-        name, wide = self.path.name, not self._offset and b"\0" in lines
+        name = self.path.name
         if is_workbook(Upload(name, lines)):
             raise InputError(say("{name} is a workbook, and --follow needs a text file.", name=name))
-        # A line or two of GBK can pass for UTF-16, whose line ending always holds a zero.
-        candidates = [each for each in ENCODINGS if ("16" in each) == wide]
-        best = from_bytes(
-            lines + b"\0" * (wide and len(lines) % 2), cp_isolation=candidates, threshold=1.0
-        ).best()
-        self.encoding = self._given_encoding or (best.encoding if best else "utf_8")
+        # After the start of the file, so that garbage is not taken for a byte-order mark.
+        self.encoding = self._given_encoding or encoding_of(self._first + lines)
         self._decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
 
     def number_of(self, line: str) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from outburst.arrays import Floats
 from outburst.evaluation.folds import make_folds
+from outburst.evaluation.no_skill import no_skill_scores
 from outburst.evaluation.parallel import run_jobs
 from outburst.evaluation.scores import scores_of
 from outburst.files import Source
@@ -125,8 +126,6 @@ def reproduce_stacking(
         "leak_free": pooled([each.by_group[each.chosen] for each in honest]),
         "real_only": pooled([each.real_only for each in honest]),
     }
-    outcomes = np.eye(levels)[y.astype(int)] if levels else y
-    means = [np.repeat([outcomes[fold.train].mean(axis=0)], len(fold.test), axis=0) for fold in folds]
-    no_skill = scores_of(y, np.concatenate(means)[in_order])
+    no_skill = no_skill_scores(y, levels, folds)
     choices = [each.chosen for each in honest]
     return SecondPaper(records, protocol, published, runs, by_group, choices, no_skill, fitting.seed)

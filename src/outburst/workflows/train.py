@@ -165,7 +165,7 @@ def _with_warning_figures(card: Card, records: Records, held: HeldOut, site: Sit
     verdicts = records.select([apply_rules(table, site).verdicts.codes for table in records.tables])
     covered, warnings = np.zeros((2, len(y)), dtype=np.int64)
     for fold, forecaster in zip(held.folds, held.forecasters, strict=True):
-        fold_card = structs.replace(card, validation=validate(records, held, fold.train))
+        fold_card = structs.replace(card, validation=validate(records, held, without=fold))
         outlook = look_ahead(Model(fold_card, forecaster), records.X[fold.test])
         covered[fold.test] = (outlook.forecast.lower <= y[fold.test]) & (
             y[fold.test] <= outlook.forecast.upper

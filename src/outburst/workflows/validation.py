@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from outburst.arrays import Floats, Mask
 from outburst.assessment.alarm import chances, watch_levels
 from outburst.evaluation.folds import Fold
 from outburst.evaluation.metrics import roc_auc
+from outburst.evaluation.no_skill import no_skill_scores
 from outburst.evaluation.scores import scores_of
 from outburst.learning.ranges import calibrate_ranges
 from outburst.model.schema import Validation
@@ -28,7 +28,6 @@ class HeldOut:
     forecasters: Sequence[Forecaster]
     estimates: Floats
     chances: Floats
-    no_skill: Floats
 
 
 def hold_out(records: Records, folds: Sequence[Fold], fitted: Sequence[Forecaster]) -> HeldOut:
@@ -45,11 +44,7 @@ def hold_out(records: Records, folds: Sequence[Fold], fitted: Sequence[Forecaste
         chances(each, estimates[fold.test], records.target.quiet)
         for fold, each in zip(folds, forecasters, strict=True)
     ]
-    outcomes = np.eye(records.level_count)[y.astype(int)] if records.level_count else y
-    means = [np.repeat([outcomes[fold.train].mean(axis=0)], len(fold.test), axis=0) for fold in folds]
-    return HeldOut(
-        folds, forecasters, estimates, np.concatenate(reaching)[order], np.concatenate(means)[order]
-    )
+    return HeldOut(folds, forecasters, estimates, np.concatenate(reaching)[order])
 
 
 def with_ranges(forecaster: Forecaster, held_out_estimates: Floats, y: Floats) -> Forecaster:
@@ -59,10 +54,15 @@ def with_ranges(forecaster: Forecaster, held_out_estimates: Floats, y: Floats) -
     return replace(forecaster, ranges=calibrate_ranges(held_out_estimates, y))
 
 
-def validate(records: Records, held: HeldOut, rows: Any = slice(None)) -> Validation:
-    """The scores over ``rows``, and what they allow the warning to trust."""
+def validate(records: Records, held: HeldOut, without: Fold | None = None) -> Validation:
+    """The held-out scores, and what they allow the warning to trust."""
+    folds = [fold for fold in held.folds if fold is not without]
+    rows = np.concatenate([fold.test for fold in folds])
     y, reaching = records.y[rows], held.chances[rows]
-    scores, no_skill = scores_of(y, held.estimates[rows]), scores_of(y, held.no_skill[rows])
+    scores, no_skill = (
+        scores_of(y, held.estimates[rows]),
+        no_skill_scores(records.y, records.level_count, folds),
+    )
     # One giant event can decide the squared error of a heavy-tailed amount, so either error will do.
     skilful = any(
         scores[name] < no_skill[name] for name in (["rps"] if records.level_count else ["rmse", "mae"])
