@@ -162,7 +162,8 @@ def limits_grid(assessment: Assessment, row: int) -> Grid:
             key = each.key if each else "precursors"
             # One reading can have two limits, which differ by their circumstances.
             only = describe(Criterion("", when=margin.rule.criterion.when)) if each else []
-            name = [reading_name(key), *only]
+            name = reading_name(key)
+            name = say("{name} (limit if {only})", name=name, only=only) if only else name
             rows.append([states[margin.state], name, *numbers, reading_unit(key), citation(margin.rule)])
     headers = [
         say("Verdict"),
