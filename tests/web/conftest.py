@@ -21,7 +21,7 @@ def connect():
         from starlette.testclient import TestClient
 
     with ExitStack() as stack:
-        yield lambda app: stack.enter_context(TestClient(app, base_url="http://localhost"))
+        yield lambda app, **more: stack.enter_context(TestClient(app, base_url="http://localhost", **more))
 
 
 @pytest.fixture

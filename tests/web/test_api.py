@@ -4,7 +4,14 @@ from pathlib import Path
 
 import pytest
 
-FACES = "工作面,瓦斯压力/kPa,瓦斯含量,f,埋深,地应力,Δp\n东一,740,5,0.4,600,18,15\n东二,300,4,0.9,400,10,9\n东三,x,4,0.9,400,10,9\n"
+from outburst.language import speaking
+from outburst.web.app import create_app
+
+FACES = """工作面,瓦斯压力/kPa,瓦斯含量,f,埋深,地应力,Δp
+东一,740,5,0.4,600,18,15
+东二,300,4,0.9,400,10,9
+东三,x,4,0.9,400,10,9
+"""
 ROW = {"gas_pressure": 0.5, "gas_content": 5}
 MINE_RULES = Path(__file__).parents[1] / "rules" / "mine_v1.toml"
 
@@ -117,10 +124,15 @@ def test_every_error_has_one_shape_and_names_its_cause(client, method, path, sen
     assert cause in error["message"]
 
 
-def test_the_language_is_asked_for_or_else_the_servers(client, connect, tmp_path):
-    from outburst.language import speaking
-    from outburst.web.app import create_app
+def test_a_fault_in_the_program_has_the_same_shape_and_shows_no_detail(connect, tmp_path, monkeypatch):
+    monkeypatch.setattr("outburst.web.api.check", lambda *_, **__: {}["secret"])
+    response = connect(create_app(tmp_path), raise_server_exceptions=False).post(
+        "/api/check", json={"rows": [ROW]}
+    )
+    assert response.json()["error"]["code"] == "internal_error" and "secret" not in response.text
 
+
+def test_the_language_is_asked_for_or_else_the_servers(client, connect, tmp_path):
     def english(http, path="/api/x", accepted=""):
         return http.get(path, headers={"accept-language": accepted}).json()["error"]["message"].isascii()
 

@@ -1,12 +1,18 @@
 import csv
 import io
+import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import openpyxl
+import polars as pl
 import pytest
 
+from outburst.files import Upload
 from outburst.web.app import create_app
+from outburst.workflows.options import FitOptions
+from outburst.workflows.train import train
 
 MARKUP, FORMULA = '<img src=x onerror="alert(1)">', "=1+1"
 GREEN = '<p class="green">'
@@ -60,6 +66,16 @@ def test_a_models_inputs_join_the_form_and_a_blank_one_is_never_green(client, mo
     form = {f"reading.{key}": str(value) for key, value in mild.items()} | {"model": model_id}
     assert GREEN in verdict(client, **form) and "SIMULATED" in verdict(client, **form)
     assert GREEN not in verdict(client, **form | {"reading.depth": ""})
+
+
+def test_the_form_takes_a_models_own_columns_and_levels(client):
+    header, sizes = 'my "index"', np.arange(30.0)
+    frame = pl.DataFrame({header: sizes, "level": np.where(sizes > 14, "大", "无")})
+    model = train([Upload("a.csv", frame.write_csv().encode())], fitting=FitOptions(columns=[header])).model
+    client.post("/api/models", files={"file": model.content})
+    (name,) = re.findall(r'name="(reading\.[0-9a-f]+)"', client.get("/", params={"model": model.id}).text)
+    assert "<dd>大</dd>" in verdict(client, model=model.id, **{name: "28"})
+    assert "<dd>无</dd>" in verdict(client, model=model.id, **{name: "2"})
 
 
 def test_the_workspaces_rule_file_is_in_force(connect, tmp_path):

@@ -28,10 +28,6 @@ _HEADERS = [
 ]
 
 
-def is_loopback(host: str) -> bool:
-    return host == "::1" or bool(_LOOPBACK.fullmatch(host))
-
-
 def session_of(token: str) -> str:
     """What the browser's cookie holds in place of the token."""
     return sha256(f"outburst session {token}".encode(errors="replace")).hexdigest()

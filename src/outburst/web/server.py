@@ -3,6 +3,7 @@
 import socket
 import webbrowser
 from collections.abc import Callable
+from ipaddress import ip_address
 from pathlib import Path
 from threading import Thread
 
@@ -11,13 +12,12 @@ import uvicorn
 from outburst.errors import InputError
 from outburst.language import say
 from outburst.web.app import create_app
-from outburst.web.guard import is_loopback
 
 SHORTEST_TOKEN = 16
 
 
 def check_exposure(host: str, token: str | None) -> None:
-    if token is None and not is_loopback(host):
+    if token is None and not _is_loopback(host):
         raise InputError(
             say(
                 "Other machines can reach {host}, so a token is needed. Set OUTBURST_TOKEN or pass --token.",
@@ -64,6 +64,13 @@ def serve(
 def open_browser(address: str) -> None:
     # Some browsers return only when they are closed.
     Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def _listening(host: str, port: int) -> socket.socket:

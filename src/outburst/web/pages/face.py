@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import Annotated
-from urllib.parse import quote
 
 import polars as pl
 from fastapi import APIRouter, Depends
@@ -43,7 +42,8 @@ class Field:
 
     @property
     def id(self) -> str:
-        return quote(self.name, safe="")
+        """Browsers alter quotes and line breaks in a field's name, and a header may hold them."""
+        return self.name if self.indicator else self.name.encode().hex()
 
     @property
     def indicator(self) -> catalogue.Indicator | None:
@@ -78,7 +78,7 @@ def entered(state: Held, sent: Form) -> Face:
     """The form as a table of one row, so that it is read and judged exactly as a sheet is."""
     label, note, simulated = sent.take("label"), sent.take("note"), sent.take("simulated")
     model = state.models.get(str(sent.fields["model"])) if "model" in sent.fields else None
-    cells, mapping, units = {}, {}, {}
+    cells, mapping, units = (dict[str, str]() for _ in range(3))
     for field in (field for _, fields in form_fields(state.rules, model) for field in fields):
         value, unit = sent.take(f"reading.{field.id}"), sent.take(f"unit.{field.id}")
         if value or field.for_model:

@@ -82,41 +82,35 @@ def page(
 @router.get("/history.xlsx")
 def export(request: Request, state: Held, q: str = "", verdict: str = "") -> Response:
     records = state.history.search(q, verdict)
-    words = {
-        "warning": {name: badge.text for name, badge in WARNINGS.items()},
-        "verdict": {name: badge.text for name, badge in VERDICTS.items()},
-        "simulated": {0: say("no"), 1: say("yes")},
+    columns = {
+        str(title): [_worded(name, record[name]) for record in records] for name, title in _EXPORTED.items()
     }
-    frame = pl.DataFrame(
-        [
-            pl.Series(
-                str(title),
-                [
-                    None if (cell := record[name]) is None else str(words.get(name, {}).get(cell, cell))
-                    for record in records
-                ],
-                dtype=pl.String,
-            )
-            for name, title in _EXPORTED.items()
-        ]
-    )
+    frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
     if request.scope["path"].endswith(".csv"):
         return download(csv_bytes(frame), "history.csv")
     tones = [record["warning"] or VERDICTS[record["verdict"]].tone for record in records]
     return download(xlsx_bytes(frame, tones), "history.xlsx")
 
 
-@router.get("/history/{number:int}")
+def _worded(name: str, cell: str | int | None) -> str | None:
+    if cell is None:
+        return None
+    if name in ("warning", "verdict"):
+        return str((WARNINGS | VERDICTS)[str(cell)].text)
+    return str((say("yes") if cell else say("no")) if name == "simulated" else cell)
+
+
+@router.get("/history/{number}")
 def saved_report(state: Held, number: int) -> Response:
     return printable(state.history.get(number)["report"])
 
 
-@router.get("/history/{number:int}/input")
+@router.get("/history/{number}/input")
 def saved_input(state: Held, number: int) -> Response:
     record = state.history.get(number)
     return download(record["input"], record["input_name"])
 
 
-@router.get("/history/{number:int}/result")
+@router.get("/history/{number}/result")
 def saved_result(state: Held, number: int) -> Response:
     return download(state.history.get(number)["result"].encode(), f"record-{number}.json")

@@ -73,7 +73,8 @@ document.addEventListener("click", (event) => {
   if (button?.matches("[data-post], [data-download], [data-open]")) press(button);
 });
 
-for (const form of document.querySelectorAll("form:has([data-post], [data-open])")) {
+// Enter must not send a form that its own buttons send.
+for (const { form } of document.querySelectorAll("[data-post], [data-open]")) {
   form.addEventListener("submit", (event) => event.preventDefault());
 }
 for (const input of document.querySelectorAll("input[type=file]")) {

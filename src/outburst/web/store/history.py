@@ -10,6 +10,7 @@ from outburst.assessment.entries import assessment_json
 from outburst.assessment.warning import WARNINGS
 from outburst.files import Upload
 from outburst.language import say
+from outburst.report.face import circumstances
 from outburst.rules.verdicts import VERDICTS
 from outburst.web.refusals import RefusalError
 from outburst.web.store.database import Database
@@ -18,6 +19,7 @@ _LISTED = (
     "number, saved_at, label, note, row_count, verdict, warning, model_id, rule_edition, simulated, "
     "input_name, input_sha256, readings, options"
 )
+_SEARCHED = ("saved_at", "label", "note", "model_id", "rule_edition", "input_name", "readings")
 MOST_WORDS = 20
 
 
@@ -37,7 +39,6 @@ class History:
     ) -> int:
         """Returns the record's number once it is on the disk. Verdict and warning are the gravest row's."""
         table, warnings = assessment.table, assessment.warnings
-        cells = [(column.header, column.text[0]) for column in table.columns] if len(table) == 1 else []
         record: dict[str, Any] = {
             "saved_at": time,
             "label": label,
@@ -50,13 +51,10 @@ class History:
             "simulated": assessment.simulated,
             "input_name": source.name,
             "input_sha256": table.sha256,
-            "readings": "; ".join(f"{header}: {cell}" for header, cell in cells if cell),
+            "readings": _readings(assessment) if len(table) == 1 else "",
             "options": json.dumps(options, ensure_ascii=False),
         }
-        words = [
-            record[name] or ""
-            for name in ("saved_at", "label", "note", "model_id", "rule_edition", "input_name", "readings")
-        ]
+        words = [record[name] or "" for name in _SEARCHED]
         for column in (column for key in ("mine", "seam", "face") for column in table.find_all(key)):
             words += column.text.drop_nulls().unique(maintain_order=True).to_list()
         record |= {
@@ -94,6 +92,11 @@ class History:
         if found is None:
             raise RefusalError(404, say("The history has no record {number}.", number=number))
         return found
+
+
+def _readings(assessment: Assessment) -> str:
+    cells = [f"{column.header}: {column.text[0]}" for column in assessment.table.columns if column.text[0]]
+    return "; ".join([*cells, *map(str, circumstances(assessment.site))])
 
 
 def _folded(text: str) -> str:
