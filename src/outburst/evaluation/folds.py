@@ -118,7 +118,9 @@ def _forward_in_time(copies: Ints, times: Any, folds: int) -> list[Fold]:
     if unknown := int(np.sum(times != times)):
         raise InputError(say("{count} rows have no time. Fill it in, or remove them.", count=unknown))
     moments = _codes(times)
-    quantiles = np.sort(moments)[np.arange(1, folds + 1) * len(moments) // (folds + 1)] if len(times) else []
+    quantiles: Any = (
+        np.sort(moments)[np.arange(1, folds + 1) * len(moments) // (folds + 1)] if len(times) else []
+    )
     starts = np.unique(np.maximum(quantiles, 1))
     made = []
     for start, end in zip(starts, [*starts[1:], len(moments)], strict=False):

@@ -28,7 +28,7 @@ def against_the_rest(ranks: Ints, level_count: int) -> Floats:
 
 def fit_machine(X: Floats, target: Floats, C: float, gamma: float) -> KernelMachine:
     weights, bias = _solve(X, target, C=C, gamma=gamma)
-    used = np.atleast_2d(weights).any(axis=0)
+    used = np.count_nonzero(np.atleast_2d(weights), axis=0) > 0
     used[0] |= not used.any()
     return KernelMachine(X[used], np.ascontiguousarray(weights[..., used]), bias, gamma)
 
