@@ -88,12 +88,13 @@ class Ranges(Part, kind="ranges"):
         return np.maximum(ends, 0.0) if self.non_negative else ends
 
     def at_least(self, estimate: Floats, amount: float) -> Floats:
-        """P(y >= amount). Past the largest held-out error it stays at that error's share, never at zero."""
+        """P(y >= amount). Past the largest held-out error it falls off exponentially, never to zero."""
         if self.non_negative and amount <= 0:
             return np.ones(np.shape(estimate))
         needed = np.arcsinh(amount / self.knee) - self.centre(estimate)
         # Just below, so that errors which tie with the needed one count as reaching it.
         share = 1 - np.interp(np.nextafter(needed, -np.inf), self.errors, self.shares)
+        share *= np.exp(-np.maximum(needed - self.errors[-1], 0) / (np.ptp(self.errors) / 4 or 1.0))
         return share if self.odds is None else share * logistic(self.odds(estimate))
 
     def occurrence(self, estimate: Floats) -> Floats:

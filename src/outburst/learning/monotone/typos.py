@@ -1,0 +1,69 @@
+"""Rows that are probably mistyped, and how they are kept from ruining the fit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from outburst.arrays import Floats, Ints, Mask
+from outburst.learning.monotone.knots import compressed
+from outburst.learning.monotone.noise import origin_of, relative_spread
+
+# Held-out errors, in robust standard deviations: wild in any row, and wild beside a stray input.
+WILD, SURPRISING = 6.0, 3.0
+# A stray input lies this many spans beyond the bulk of its column, on a logarithmic scale where possible.
+STRAY = 0.75
+FEWEST_ROWS = 10
+
+
+class Typos(NamedTuple):
+    """The suspect ``rows``, the target with wild values ``tamed``, and the rows whose inputs are ``usable``."""
+
+    rows: Ints
+    tamed: Floats
+    usable: Mask
+
+    def need_refit(self, y: Floats) -> bool:
+        return not (self.usable.all() and np.array_equal(self.tamed, y))
+
+
+def find_typos(X: Floats, y: Floats, held_out: Floats) -> Typos:
+    """Judge each row by its estimate from the other rows.
+
+    A stray input that the target does not bear out makes its row unusable. A wild target stays in the fit,
+    as the most extreme of the credible values: if it is true, it still counts as the worst event on record.
+    An extreme target that its inputs foretold is not wild.
+    """
+    # A zero is no typo, and where zeros are the rule their small errors would make every event look wild.
+    judged = y != 0 if np.mean(y == 0) > 0.1 else np.ones(len(y), dtype=bool)
+    if judged.sum() < FEWEST_ROWS:
+        return Typos(np.empty(0, dtype=np.int64), y, np.ones(len(y), dtype=bool))
+    surprise = _surprise(y, held_out, judged)
+    foretold = (
+        (surprise > 0) & (held_out >= np.quantile(held_out, 0.95)) & (y - held_out < 3 * np.abs(held_out))
+    )
+    misplaced = _stray_rows(X) & (np.abs(surprise) > SURPRISING) & ~foretold
+    wild = judged & (np.abs(surprise) > WILD) & ~foretold
+    credible = y[~wild]
+    tamed = np.clip(y, credible.min(), credible.max())
+    return Typos(np.flatnonzero(wild | misplaced), tamed, ~misplaced)
+
+
+def _surprise(y: Floats, held_out: Floats, judged: Mask) -> Floats:
+    """Errors in robust standard deviations for an amount of that size."""
+    errors, origin = y - held_out, origin_of(y)
+    tame = np.minimum(np.abs(errors), np.quantile(np.abs(errors), 0.95))
+    amounts = np.minimum(held_out, y.max()) - origin
+    errors = errors / relative_spread(amounts, tame)
+    least = 0.02 * np.ptp(np.quantile(y[judged], [0.1, 0.9]))
+    # Nine normal errors in ten lie within 1.645 standard deviations.
+    return errors / (max(np.quantile(np.abs(errors[judged]), 0.9, method="lower") / 1.645, least) or np.inf)
+
+
+def _stray_rows(X: Floats) -> Mask:
+    scaled = np.column_stack([compressed(x, x) for x in X.T])
+    low, high = (
+        np.quantile(scaled, 0.02, axis=0, method="higher"),
+        np.quantile(scaled, 0.98, axis=0, method="lower"),
+    )
+    margin = np.where(high > low, STRAY * (high - low), np.inf)
+    return ((scaled < low - margin) | (scaled > high + margin)).any(axis=1)
