@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from outburst import catalogue
@@ -14,7 +15,7 @@ from outburst.language import current_language, say
 from outburst.simulation import simulate_faces
 
 PAST_ROWS, NEW_ROWS = 400, 12
-LIMIT_MB = 100
+FIRST_DAY, LIMIT_MB = "2024-01-01", 100
 _SIMULATED = re.compile('"simulated":true|class="simulated"|,(simulated|模拟)\n'.encode())
 
 
@@ -29,8 +30,9 @@ def example_sheets(seed: int = 0) -> ExampleSheets:
     faces = simulate_faces(PAST_ROWS + NEW_ROWS, seed)
     frame = pl.DataFrame({_header(key): values for key, values in faces.items()})
     names = pl.Series(_header("face"), [f"F{number:03}" for number in range(1, len(frame) + 1)])
+    dates = pl.Series(_header("date"), np.datetime64(FIRST_DAY) + np.arange(len(frame))).cast(pl.String)
     # Every row is marked, so that the mark goes when a user replaces the rows, and only then.
-    frame = frame.select(names, pl.all(), pl.lit(str(say("simulated"))).alias(_header("source")))
+    frame = frame.select(names, dates, pl.all(), pl.lit(str(say("simulated"))).alias(_header("source")))
     return ExampleSheets(frame.head(PAST_ROWS), frame.tail(NEW_ROWS).drop(_header("intensity")))
 
 
