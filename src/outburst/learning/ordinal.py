@@ -1,4 +1,4 @@
-"""From one score a row to probabilities of ordered levels."""
+"""From scores to probabilities of ordered levels."""
 
 from typing import NamedTuple
 
@@ -6,35 +6,47 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from outburst.arrays import Floats, Ints
+from outburst.arrays import Floats, Ints, Mask
 
-# The prior spread of the slope, in log-odds for one standard deviation of the score.
+# The prior spread of a lone score's slope, in log-odds for one standard deviation of the score.
 SLOPE_SPREAD = 5.0
 
 
 class CumulativeLogit(NamedTuple):
-    slope: float
+    """``P(rank > k) = logistic(scores @ slopes - thresholds[k])``."""
+
+    slopes: Floats
     thresholds: Floats
     loss: float
 
 
-def fit_cumulative_logit(score: Floats, ranks: Ints) -> CumulativeLogit:
-    """``P(rank > k) = logistic(slope * score - thresholds[k])`` with ``slope >= 0``; every rank occurs."""
-    mean, spread = score.mean(), score.std() or 1.0
-    standard, counts = (score - mean) / spread, np.bincount(ranks)
+def calibrate_score(score: Floats, ranks: Ints) -> CumulativeLogit:
+    """The model for one score on any scale, with a slope that is never negative."""
+    return fit_cumulative_logit(score[:, None], ranks, 0.0, SLOPE_SPREAD / (score.std() or 1.0))
+
+
+def fit_cumulative_logit(
+    scores: Floats, ranks: Ints, usual: Floats | float, spread: float, rising: Mask | bool = True
+) -> CumulativeLogit:
+    """Slopes have a normal prior around ``usual``; the ``rising`` are never negative. Every rank occurs."""
+    means, counts, width = scores.mean(axis=0), np.bincount(ranks), scores.shape[1]
+    sizes = np.hypot(scores.std(axis=0), 0.1 / spread)
+    standard = (scores - means) / sizes
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        slope, edges = parameters[0], np.r_[-np.inf, np.cumsum(parameters[1:]), np.inf]
-        above, beyond = expit(slope * standard - edges[ranks]), expit(slope * standard - edges[ranks + 1])
-        chance = np.maximum(above - beyond, 1e-14)
+        latent, edges = standard @ parameters[:width], np.r_[-np.inf, np.cumsum(parameters[width:]), np.inf]
+        above, beyond = expit(latent - edges[ranks]), expit(latent - edges[ranks + 1])
+        chance, unusual = np.maximum(above - beyond, 1e-14), (parameters[:width] / sizes - usual) / spread
         up, down = above * (1 - above) / chance, beyond * (1 - beyond) / chance
         by_edge = np.bincount(ranks, up)[1:] - np.bincount(ranks, down)[:-1]
-        by_slope = (down - up) @ standard + slope / SLOPE_SPREAD**2
-        value = -np.log(chance).sum() + (slope / SLOPE_SPREAD) ** 2 / 2
+        by_slope = (down - up) @ standard + unusual / spread / sizes
+        value = unusual @ unusual / 2 - np.log(chance).sum()
         return value / len(ranks), np.r_[by_slope, np.cumsum(by_edge[::-1])[::-1]] / len(ranks)
 
+    # The first threshold, then the steps to the others, which keeps them in order.
     steps = np.diff(logit(np.cumsum(counts)[:-1] / len(ranks)), prepend=0.0)
-    bounds = [(0, None), (None, None), *[(1e-3, None)] * len(steps)][: len(counts)]
-    best = minimize(loss, np.r_[0.5, steps], jac=True, method="L-BFGS-B", bounds=bounds)
-    slope = float(best.x[0] / spread)
-    return CumulativeLogit(slope, np.cumsum(best.x[1:]) + slope * mean, float(best.fun))
+    least = np.r_[np.where(rising, np.zeros(width), -np.inf), np.where(np.arange(len(steps)), 1e-3, -np.inf)]
+    bounds = [(bound, None) for bound in least]
+    best = minimize(loss, np.r_[np.zeros(width), steps], jac=True, method="L-BFGS-B", bounds=bounds)
+    slopes = best.x[:width] / sizes
+    return CumulativeLogit(slopes, np.cumsum(best.x[width:]) + slopes @ means, float(best.fun))

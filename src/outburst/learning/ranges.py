@@ -3,7 +3,7 @@
 import numpy as np
 
 from outburst.arrays import Floats
-from outburst.learning.ordinal import fit_cumulative_logit
+from outburst.learning.ordinal import calibrate_score
 from outburst.predictors.ranges import Ranges, Trend
 
 # With fewer errors than this, each tail is too thin to be read alone, so the two are pooled.
@@ -62,9 +62,9 @@ def _fit_odds(estimates: Floats, y: Floats) -> Trend:
     if not y.any():
         return Trend(1.0, -float(np.log(len(y) + 1)), 0.0)
     knees = float(np.median(y[y > 0])) * 4.0 ** np.arange(1, -6, -1)
-    fits = [fit_cumulative_logit(np.arcsinh(estimates / knee), (y > 0).astype(np.int64)) for knee in knees]
+    fits = [calibrate_score(np.arcsinh(estimates / knee), (y > 0).astype(np.int64)) for knee in knees]
     knee, fit = min(zip(knees, fits, strict=True), key=lambda pair: pair[1].loss)
-    return Trend(float(knee), -float(fit.thresholds[0]), fit.slope)
+    return Trend(float(knee), -float(fit.thresholds[0]), float(fit.slopes[0]))
 
 
 def _quantiles(errors: Floats) -> tuple[Floats, Floats]:

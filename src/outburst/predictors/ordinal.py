@@ -12,13 +12,12 @@ from outburst.predictors.ranges import logistic
 
 @dataclass(frozen=True, eq=False)
 class OrderedLevels(Predictor, kind="ordered_levels"):
-    """``P(level > k) = logistic(slope * score(X) - thresholds[k])``.
+    """``P(level > k) = logistic(score(X) - thresholds[k])``.
 
     The logistic density is log-concave, so the most probable level rises with the score as well.
     """
 
     score: Predictor
-    slope: float
     thresholds: Floats
 
     def __post_init__(self) -> None:
@@ -26,9 +25,9 @@ class OrderedLevels(Predictor, kind="ordered_levels"):
             raise ValueError("the thresholds must be one short list")
 
     def predict(self, X: Floats) -> Floats:
-        odds = self.slope * self.score.predict(X)[:, None] - np.r_[-np.inf, self.thresholds]
+        odds = self.score.predict(X)[:, None] - np.r_[-np.inf, self.thresholds]
         return exactly_each_level(logistic(odds))
 
     def certifies(self, directions: Ints) -> bool:
-        ordered = self.slope >= 0 and bool(np.all(np.diff(self.thresholds) >= 0))
+        ordered = bool(np.all(np.diff(self.thresholds) >= 0))
         return ordered and self.score.certifies(directions)

@@ -29,14 +29,19 @@ class Pairs(Predictor, kind="pairs"):
     either: Floats
 
     def __post_init__(self) -> None:
-        if self.singles.shape != (len(self.ramps),) or len(self.ramps) > MOST_RAMPS:
-            raise ValueError(f"there may be {MOST_RAMPS} ramps, each with one weight")
+        if self.singles.shape != (len(self.ramps),) or (self.first.size and len(self.ramps) > MOST_RAMPS):
+            raise ValueError(f"each ramp needs one weight, and {MOST_RAMPS} at most may form pairs")
         if any(
             array.shape != (self.first.size,) for array in (self.first, self.second, self.both, self.either)
         ):
             raise ValueError("each pair needs two ramps and two weights")
         if not np.isin(np.r_[self.first, self.second], np.arange(len(self.ramps))).all():
             raise ValueError("a pair names a ramp that is not there")
+
+    @classmethod
+    def additive(cls, ramps: Ramps, offset: float, singles: Floats) -> "Pairs":
+        no_index = np.empty(0, dtype=np.int64)
+        return cls(ramps, offset, singles, no_index, no_index, np.empty(0), np.empty(0))
 
     @classmethod
     def mean(cls, members: Sequence["Pairs"]) -> "Pairs":
@@ -65,11 +70,17 @@ class Pairs(Predictor, kind="pairs"):
         return linear, square
 
     def predict(self, X: Floats) -> Floats:
+        if not self.first.size:
+            return self.offset + self.singles @ self.ramps(X)
         (linear, square), values = self._quadratic, self.ramps(X)
         return self.offset + linear @ values + np.einsum("ij,ij->j", square @ values, values)
 
     def certifies(self, directions: Ints) -> bool:
         """``f * g`` rises with ``f`` if ``g >= 0``, and ``f + g - f * g`` if ``g <= 1``."""
-        bounded = np.all(self.ramps.least >= 0) and (np.all(self.ramps.most <= 1) or not self.either.any())
-        rising = all(np.all(weights >= 0) for weights in (self.singles, self.both, self.either))
-        return bool(bounded and rising and self.ramps.follow(directions))
+        if not self.ramps.follow(directions):
+            return False
+        paired = np.r_[self.first, self.second]
+        least, most = self.ramps.least[paired], self.ramps.most[paired]
+        bounded = np.all(least >= 0) and np.all(most[np.tile(self.either, 2) != 0] <= 1)
+        weights = np.r_[self.singles[self.ramps.directed(directions)], self.both, self.either]
+        return bool(bounded and np.all(weights >= 0))

@@ -10,18 +10,18 @@ from outburst.predictors.ramps import Ramps
 PIECES = 10
 WIDTHS = (1, 3)
 RATE = 0.15
-STEPS = 150
+STEPS = 250
 RIDGE = 2.0
 ROW_SHARE = 0.7
 FIRST_SHARE = 0.2
 SECOND_SHARE = 0.35
-PAIR_HANDICAP = 0.8
+SIDE_SIGNS = np.array([1.0, -1.0])[:, None, None]
 
 
 def boost_pairs(
     X: Floats, y: Floats, directions: Ints, training: Mask, rng: np.random.Generator
-) -> list[Pairs]:
-    """One model for each row of ``training``, all grown in step. Every term has a non-negative weight."""
+) -> tuple[Pairs, list[Pairs]]:
+    """The mean of the folds' models, and each of them. They grow in step, by terms of non-negative weight."""
     ramps = _ramps(X, directions, rng)
     values = np.vstack([np.ones(len(X)), ramps(X)])
     # A term is f * g on side 0, and -(1 - f) * (1 - g) on side 1. Ramp 0 stands for "no partner".
@@ -41,7 +41,8 @@ def boost_pairs(
         chosen.append((side, first - 1, second - 1))
         heights.append(height)
     terms, sizes = np.array(chosen), np.array(heights)
-    return [_collect(ramps, terms[:, :, k], sizes[:, k], X[training[k]], y[training[k]]) for k in folds]
+    models = [_collect(ramps, terms[:, :, k], sizes[:, k], X[training[k]], y[training[k]]) for k in folds]
+    return Pairs.mean(models), models
 
 
 class _Search:
@@ -52,7 +53,6 @@ class _Search:
         self.training = training.astype(np.float32)
         self.counts = self.training.sum(axis=1, keepdims=True)
         self.single_norms = np.sqrt(sides[0].var(axis=1) * self.counts + RIDGE)
-        self.handicap = np.r_[1.0, np.full(sides.shape[1] - 1, PAIR_HANDICAP)] * [[[1]], [[-1]]]
 
     def best_terms(self, residuals: Floats) -> tuple[Ints, Ints, Ints]:
         drawn = self.training * (self.rng.random(self.training.shape, dtype=np.float32) < ROW_SHARE)
@@ -67,7 +67,7 @@ class _Search:
         products, totals = sums[:, : len(first)], sums[:, len(first) :]
         scatter = partner**2 @ self.squares.transpose(0, 2, 1) - totals**2 / self.counts
         luck[1, :, 0] = 0
-        gains = products * self.handicap / np.sqrt(scatter + RIDGE) - 1e6 * (luck[1] > SECOND_SHARE)
+        gains = products * SIDE_SIGNS / np.sqrt(scatter + RIDGE) - 1e6 * (luck[1] > SECOND_SHARE)
         side, second = np.divmod(np.hstack(gains).argmax(axis=1), gains.shape[2])
         return side, first, second
 

@@ -8,7 +8,7 @@ from outburst.arrays import Floats, Ints
 FALSE_ALARM_RATE = 0.002
 
 
-def contradicted_columns(X: Floats, y: Floats, directions: Ints) -> Ints:
+def contradicted_columns(X: Floats, y: Floats | Ints, directions: Ints) -> Ints:
     """Columns whose ranks oppose their direction both alone and with the other columns held fixed.
 
     Either alone is common in honest data: the first by confounding, the second among near-copies.

@@ -8,18 +8,16 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from outburst.arrays import Floats, Mask
+from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.language import say
 from outburst.learning.base import PredictorClassifier, PredictorRegressor
 from outburst.learning.directions import MonotonicCst, resolve_directions
 from outburst.learning.monotone.blend import BlendFit, fit_blend
 from outburst.learning.monotone.contradictions import contradicted_columns
-from outburst.learning.ordinal import fit_cumulative_logit
+from outburst.learning.monotone.levels import LevelsFit, fit_levels
 from outburst.learning.ranges import calibrate_ranges
-from outburst.predictors.base import Predictor
 from outburst.predictors.forecaster import Forecaster, at_least_each_level, exactly_each_level
-from outburst.predictors.ordinal import OrderedLevels
 from outburst.predictors.ranges import Ranges
 
 _WITH_GAPS: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
@@ -45,16 +43,15 @@ class _Monotone(BaseEstimator):
         check_is_fitted(self)
         return validate_data(self, X, reset=False, **_WITH_GAPS)
 
-    def _fit_score(self, X: Floats, y: Floats) -> BlendFit:
-        seed = check_random_state(0 if self.random_state is None else self.random_state).randint(2**31 - 1)
-        fit = fit_blend(X, y, self.directions_, np.random.default_rng(seed))
-        self.suspect_rows_ = fit.suspect_rows
-        self.contradicted_ = contradicted_columns(X, y, self.directions_)
-        return fit
+    def _generator(self) -> np.random.Generator:
+        # None is seeded too: the same rows must give the same warning.
+        seeds = check_random_state(0 if self.random_state is None else self.random_state)
+        return np.random.default_rng(seeds.randint(2**31 - 1))
 
-    def _certify(self, predictor: Predictor, X: Floats, ranges: Ranges | None) -> None:
-        floor = 0.0 if ranges is not None and ranges.non_negative else None
-        self.predictor_ = predictor
+    def _record(self, fit: BlendFit | LevelsFit, X: Floats, y: Floats | Ints, ranges: Ranges | None) -> None:
+        predictor, floor = fit.predictor, 0.0 if ranges is not None and ranges.non_negative else None
+        self.predictor_, self.suspect_rows_ = predictor, fit.suspect_rows
+        self.contradicted_ = contradicted_columns(X, y, self.directions_)
         self.forecaster_ = Forecaster(
             predictor, X.min(axis=0), X.max(axis=0), self.directions_, ranges, floor
         )
@@ -86,8 +83,8 @@ class MonotoneRegressor(_Monotone, PredictorRegressor):
         X, amounts = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
         X, amounts = _fill_gaps(X), amounts.astype(np.float64)
-        fit = self._fit_score(X, amounts)
-        self._certify(fit.predictor, X, calibrate_ranges(fit.held_out, amounts))
+        fit = fit_blend(X, amounts, self.directions_, self._generator())
+        self._record(fit, X, amounts, calibrate_ranges(fit.held_out, amounts))
         return self
 
     def predict(self, X: Any) -> Floats:
@@ -114,7 +111,7 @@ class MonotoneRegressor(_Monotone, PredictorRegressor):
 
 
 class MonotoneClassifier(_Monotone, PredictorClassifier):
-    """Ordered levels: ``P(level > k) = logistic(slope * score(X) - threshold[k])`` with a monotone score.
+    """Ordered levels: ``P(level > k) = logistic(score(X) - threshold[k])`` with a monotone score.
 
     ``order`` lists the labels from low to high; left out, known level names take their natural order and
     other labels are sorted. The rest is as for ``MonotoneRegressor``.
@@ -135,9 +132,7 @@ class MonotoneClassifier(_Monotone, PredictorClassifier):
         X, labels = validate_data(self, X, y, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
         X, ranks = _fill_gaps(X), self._rank_levels(labels, self.order)
-        fit = self._fit_score(X, ranks.astype(np.float64))
-        link = fit_cumulative_logit(fit.held_out, ranks)
-        self._certify(OrderedLevels(fit.predictor, link.slope, link.thresholds), X, None)
+        self._record(fit_levels(X, ranks, self.directions_, self._generator()), X, ranks, None)
         return self
 
     def predict_cumulative(self, X: Any) -> Floats:

@@ -5,7 +5,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 
 from outburst.arrays import Floats, Ints, Mask
-from outburst.learning.monotone.noise import student_weights
+from outburst.learning.monotone.noise import student_weights, tail_freedom
 from outburst.predictors.pairs import MOST_RAMPS, Pairs
 from outburst.predictors.ramps import FAR, Ramps
 
@@ -16,8 +16,8 @@ MOST_RAMPS_WITH_PRODUCTS = 16
 
 def fit_formulas(
     X: Floats, y: Floats, directions: Ints, training: Mask, rng: np.random.Generator
-) -> list[Pairs]:
-    """One model for each row of ``training``. Every term has a non-negative weight."""
+) -> tuple[Pairs, list[Pairs]]:
+    """The mean of the folds' formulas, and each of them. Every term has a non-negative weight."""
     ramps = _ramps(X, directions)
     first, second = np.triu_indices(len(ramps) if len(ramps) <= MOST_RAMPS_WITH_PRODUCTS else 0)
     models = []
@@ -27,7 +27,7 @@ def fit_formulas(
         singles, both = np.split(weights, [len(ramps)])
         kept = both > 0
         models.append(Pairs(ramps, offset, singles, first[kept], second[kept], both[kept], 0 * both[kept]))
-    return models
+    return Pairs.mean(models), models
 
 
 def _ramps(X: Floats, directions: Ints) -> Ramps:
@@ -60,6 +60,6 @@ def _sparse_fit(terms: Floats, y: Floats) -> tuple[float, Floats]:
         squares = (y - level - (terms - means) @ weights) ** 2
         fitted = np.sum(len(y) * weights**2 > variance)
         variance = trust @ squares / max(len(y) - 1 - fitted, 1) + 1e-12 * len(y)
-        trust = student_weights(squares, variance, FREEDOM)
+        trust = student_weights(squares, variance, tail_freedom(y, FREEDOM))
     weights[len(y) * weights**2 < 1e-4 * variance] = 0.0
     return float(unit * (level - means @ weights)), unit * weights / sizes

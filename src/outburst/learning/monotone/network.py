@@ -8,20 +8,19 @@ from outburst.learning.monotone.posterior import most_probable
 from outburst.learning.monotone.warps import Warps
 from outburst.predictors.networks import Networks, power_link, soft_positive
 
-UNITS = 4
+UNITS = 6
 WEIGHT_SOFTNESS = 0.3
 LINEAR_SPREAD = 0.7
-WEIGHT_SPREAD = 1.0
-HEIGHT_SPREAD = 0.5
+WEIGHT_SPREAD = 1.3
+HEIGHT_SPREAD = 0.7
 USUAL_POWER, POWER_SPREAD = 1.5, 0.7
 LINK_SOFTNESS = 0.03
-OWN_SHAPES = 0
 
 
 def fit_networks(
     X: Floats, y: Floats, directions: Ints, training: Mask, rng: np.random.Generator
-) -> list[Networks]:
-    """One network for each row of ``training``."""
+) -> tuple[Networks, list[Networks]]:
+    """The mean of the folds' networks, and each of them."""
     warps, origin = Warps(X, directions), origin_of(y)
     scale = float(y.mean() - origin) or 1.0
     models = []
@@ -29,7 +28,7 @@ def fit_networks(
         target = (y[rows] - origin) / scale
         network = _Network(warps, X[rows], directions, float(np.clip(y.std() / scale, 1e-9, 1.2)), rng)
         models.append(network.export(most_probable(network, target), origin, scale))
-    return models
+    return Networks.mean(models), models
 
 
 class _Network:

@@ -28,6 +28,15 @@ def student_weights(squares: Floats, variance: float, freedom: float) -> Floats:
     return (freedom + 1) / (freedom + squares / variance)
 
 
+def tail_freedom(y: Floats, usual: float) -> float:
+    """Degrees of freedom for ``student_weights``.
+
+    Where one value is common, as a level or zero is, the large errors are the rare events themselves. They
+    must count in full, so the errors are taken as normal.
+    """
+    return 1e3 if np.unique(y, return_counts=True)[1].max() > 1 + len(y) / 5 else usual
+
+
 def origin_of(y: Floats) -> float:
     """The least possible amount: zero, or well under a target that takes negative values."""
     return 0.0 if y.min() >= 0 else float(y.min() - 2 * y.std())

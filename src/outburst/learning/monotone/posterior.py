@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from outburst.arrays import Floats
-from outburst.learning.monotone.noise import relative_spread, student_weights
+from outburst.learning.monotone.noise import relative_spread, student_weights, tail_freedom
 
 MOST_STEPS = 30
 FREEDOM = 10.0
@@ -50,20 +50,21 @@ def most_probable(model: Model, target: Floats) -> Floats:
         if step % 3 == 1:
             leverage = np.sum((dtrtri(dpotrf(curvature, lower=1)[0], lower=1)[0] @ slopes) ** 2, axis=0)
             before = variance
-            roots, variance = _noise(estimates, target - estimates, leverage, variance, model.variation)
+            roots, variance = _noise(target, estimates, leverage, variance, model.variation)
             if gain < SETTLED and abs(np.log(variance / before)) < 0.05:
                 break
     return parameters
 
 
 def _noise(
-    estimates: Floats, errors: Floats, leverage: Floats, variance: float, variation: float
+    target: Floats, estimates: Floats, leverage: Floats, variance: float, variation: float
 ) -> tuple[Floats, float]:
     """The root of each row's precision, and the variance by MacKay's evidence rule."""
+    errors, freedom = target - estimates, tail_freedom(target, FREEDOM)
     unshrunk = 1 / (1 - 0.9 * np.minimum(leverage, 1))
     spread = relative_spread(estimates, errors * np.sqrt(unshrunk))
     squares = (errors / spread) ** 2
     for _ in range(3):
-        trust = student_weights(squares * unshrunk, variance, FREEDOM)
+        trust = student_weights(squares * unshrunk, variance, freedom)
         variance = (trust @ squares + 1e-7 * variation**2) / max(len(errors) - leverage.sum(), 1)
     return np.sqrt(trust / variance) / spread, variance

@@ -16,14 +16,15 @@ FEWEST_ROWS = 10
 
 
 class Typos(NamedTuple):
-    """The suspect ``rows``, the target with wild values ``tamed``, and the rows whose inputs are ``usable``."""
+    """The suspect ``rows``, the target with wild values ``tamed``, and the rows with ``usable`` inputs."""
 
     rows: Ints
     tamed: Floats
     usable: Mask
 
-    def need_refit(self, y: Floats) -> bool:
-        return not (self.usable.all() and np.array_equal(self.tamed, y))
+    def altered(self, y: Floats) -> Ints:
+        """The rows that are not fitted as they were given."""
+        return np.flatnonzero(~self.usable | (self.tamed != y))
 
 
 def find_typos(X: Floats, y: Floats, held_out: Floats) -> Typos:

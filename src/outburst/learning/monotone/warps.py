@@ -7,51 +7,33 @@ from outburst.learning.monotone.knots import compressed, place_knots
 from outburst.predictors.ramps import FAR, Ramps
 
 PIECES = 8
-LOG_SHARE = 0.5
-TAIL = 1.0
-# Prior spreads of the log-slope's shapes: its level, its trend, and ever finer waves.
-SHAPE_SPREADS = np.array([0.5, 0.4, 0.25])
+# Prior spreads of the log-slope's shapes: its level, its trend, and two waves.
+SHAPE_SPREADS = np.array([0.6, 0.4, 0.25, 0.2])
 
 
 class Warps:
-    """The slope of column ``j`` over piece ``k`` is ``usual[j, k] * exp(shapes[j, k] @ coefficients[j])``.
+    """The rise of column ``j`` over piece ``k`` is ``usual[j, k] * exp(coefficients[j] @ shapes[j, :, k])``.
 
-    The usual warp lies halfway between the column as given and its logarithm, with unit variance.
+    The usual warp lies halfway between the column as given and its logarithm, and has unit variance. The
+    outer pieces run on beyond the training range. ``slots`` places each ramp in the (columns, pieces) grid.
     """
 
     def __init__(self, X: Floats, directions: Ints) -> None:
-        count = X.shape[1]
-        self.usual, places = np.zeros((count, PIECES)), np.zeros((count, PIECES))
+        self.usual, places = np.zeros((2, X.shape[1], PIECES))
         found = []
-        for column, x in enumerate(X.T):
-            if not np.ptp(x):
-                continue
-            knots = place_knots(x, PIECES)[:: directions[column] or 1]
-            scale = compressed(x, x)
-            standard, pieces = (compressed(knots, x) - scale.mean()) / scale.std(), len(knots) - 1
-            rises = np.abs(np.diff(standard)) ** LOG_SHARE * np.abs(np.diff(knots) / np.ptp(x)) ** (
-                1 - LOG_SHARE
-            )
-            self.usual[column, :pieces] = rises
-            places[column, :pieces] = np.clip((standard[1:] + standard[:-1]) / 2, -2.5, 2.5)
-            least, most = np.r_[-FAR, np.zeros(pieces - 1)], np.r_[np.ones(pieces - 1), FAR]
-            found.append(np.vstack([np.full(pieces, column), knots[:-1], knots[1:], least, most]))
-            found[-1] = np.vstack([found[-1], column * PIECES + np.arange(pieces)])
-        column, start, end, least, most, slots = np.hstack(found)
-        self.ramps, self.slots = (
-            Ramps(column.astype(np.int64), start, end, least, most),
-            slots.astype(np.int64),
-        )
-        values = self.pieces(X)
-        self.usual /= (values * self.usual[:, :, None]).sum(axis=1).std(axis=1)[:, None] + 1e-300
-        waves = [
-            np.ones_like(places),
-            places,
-            np.cos(1.6 * places) - 0.3,
-            np.sin(2.5 * places),
-            np.cos(3.5 * places),
-        ]
-        self.shapes = np.stack(waves[: len(SHAPE_SPREADS)], axis=1) * SHAPE_SPREADS[:, None]
+        for column in np.flatnonzero(np.ptp(X, axis=0)):
+            knots = place_knots(X[:, column], PIECES)[:: directions[column] or 1]
+            count = len(knots) - 1
+            self.usual[column, :count], places[column, :count] = _measure_pieces(knots, X[:, column])
+            for k in range(count):
+                limits = (0 if k else -FAR, 1 if k < count - 1 else FAR)
+                found.append((column * PIECES + k, knots[k], knots[k + 1], *limits))
+        slots, start, end, least, most = np.array(found).T
+        self.slots = slots.astype(np.int64)
+        self.ramps = Ramps(self.slots // PIECES, start, end, least, most)
+        self.usual /= self.usual_values(X).std(axis=0)[:, None] + 1e-300
+        shapes = [np.ones_like(places), places, np.cos(1.6 * places) - 0.3, np.sin(2.5 * places)]
+        self.shapes = np.stack(shapes, axis=1) * SHAPE_SPREADS[:, None]
 
     def pieces(self, X: Floats) -> Floats:
         """The ramps as (columns, pieces, rows), with zeros where a column has fewer pieces."""
@@ -59,6 +41,18 @@ class Warps:
         values[self.slots] = self.ramps(X)
         return values.reshape(*self.usual.shape, len(X))
 
+    def usual_values(self, X: Floats) -> Floats:
+        """``X`` through the usual warps."""
+        return (self.usual[:, None] @ self.pieces(X))[:, 0].T
+
     def slopes(self, coefficients: Floats) -> Floats:
         """Shape (columns, 1, pieces)."""
         return self.usual[:, None] * np.exp(np.clip(coefficients[:, None] @ self.shapes, -20, 20))
+
+
+def _measure_pieces(knots: Floats, x: Floats) -> tuple[Floats, Floats]:
+    """Each piece's usual rise, and its place in standard deviations of the compressed column."""
+    scaled = compressed(x, x)
+    standard = (compressed(knots, x) - scaled.mean()) / (scaled.std() or 1.0)
+    rises = np.sqrt(np.abs(np.diff(standard) * np.diff(knots) / np.ptp(x)))
+    return rises, np.clip((standard[1:] + standard[:-1]) / 2, -2.5, 2.5)
