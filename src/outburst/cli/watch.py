@@ -95,12 +95,18 @@ def _face(model: Path | None, face: Path | None, site: "Site", alarm_at: str | N
 
 def _stream(items: Iterable["Notice | Finding"], as_json: bool, flush: bool) -> None:
     """Events go to standard output, one a line, and findings to standard error."""
+    import msgspec
+
     from outburst.report.watching import notice_line
 
     for item in items:
         if isinstance(item, Finding):
             print(json.dumps(item.to_json()) if as_json else printable(str(item)), file=sys.stderr)
-        else:
-            line = json.dumps(item.to_json()) if as_json else printable(notice_line(item))
-            # One write, so that a reader of the pipe never sees half a line.
-            print(f"{line}\n", end="", flush=flush)
+            continue
+        line = msgspec.json.encode(item.to_json()).decode() if as_json else printable(notice_line(item))
+        if as_json and not line.isascii():
+            line = json.dumps(item.to_json())  # Escaped, so that it survives any console.
+        # One write, so that a reader of the pipe never sees half a line.
+        sys.stdout.write(f"{line}\n")
+        if flush:
+            sys.stdout.flush()

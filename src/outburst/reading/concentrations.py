@@ -52,7 +52,9 @@ class Concentrations:
         if self.columns.unit is not None:
             in_ppm |= self._matching(self.columns.unit, "(?i)ppm")
         # No percentage has thousands, so its comma is a decimal mark whatever the other cells show.
-        cells = written if in_ppm.any() else written.str.replace(r"^([^,.p]*\d),(\d[^,.p]*)$", "$1.$2")
+        cells = written
+        if not in_ppm.any() and written.str.contains(",", literal=True).any():
+            cells = written.str.replace(r"^([^,.p]*\d),(\d[^,.p]*)$", "$1.$2")
         numbers = parse_numbers(cells, METHANE)
         values = np.where(np.isinf(numbers.high), numbers.low, numbers.high)
         values = np.where(in_ppm & ~numbers.own_unit, METHANE.convert(values, "ppm"), values)

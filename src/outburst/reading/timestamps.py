@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from datetime import datetime
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ _TIME_WORD = re.compile(r"时间|时刻|日期|time|date|datum|zeit|epoch|elapse
 _END = re.compile(r"结束|截止|终止|(?<![a-z])end")
 _CLOCK = re.compile(r"\d{1,2} ?[:时] ?\d")
 _CLOCK_ALONE = re.compile(r"([上下]午)? ?\d{1,2}[:时]\d.{0,16}")
+_USUAL_YEARS = datetime(1970, 1, 1), datetime(2100, 1, 1)
 _ELAPSED = {
     re.compile(rf"(?:(?:time|elapsed|时间|t)[ _/(]+(?:{short})|(?:\w+[ _/(]+)?(?:{long}))\)?"): ms
     for short, long, ms in (
@@ -102,6 +104,10 @@ class Timestamps:
 
 
 def _milliseconds(cells: pl.Series, day_first: bool | None) -> Floats:
+    # The commonest spelling is read in bulk.
+    times = cells.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="ms", strict=False, cache=False)
+    if times.null_count() == cells.null_count() and times.is_between(*_USUAL_YEARS).all():
+        return times.cast(pl.Float64).to_numpy(writable=True)
     return np.asarray((parse_times(cells, day_first) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms"))
 
 

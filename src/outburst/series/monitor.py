@@ -45,7 +45,7 @@ class Monitor:
         ]
         self._jumps, self._freezes, self._stops = Jumps(), Freezes(), Stops(interval, patience)
         self._unreadable, self._frozen = Silence("unreadable"), Silence("frozen")
-        self._trend, self._trending = Trend(limits, settings), False
+        self._trend = Trend(limits, settings)
         self._recent_times, self._elapsed = np.empty(0, dtype=np.int64), 0
 
     def feed(self, readings: Readings) -> list[Event]:
@@ -86,22 +86,13 @@ class Monitor:
 
     def _trends(self, readings: Readings, indices: Ints, seconds: Floats) -> Iterator[tuple[int, Event]]:
         signs = self._trend.follow(seconds[indices], readings.levels[indices], readings.peaks[indices])
-        changes = np.flatnonzero(np.diff(np.r_[self._trending, signs.on]))
-        self._trending = bool(signs.on[-1])
-        at = indices[changes]
-        slopes, limits = signs.slope[changes], signs.limit[changes]
-        minutes = 60 * (limits - readings.peaks[at]) / np.where(slopes > 0, slopes, np.nan)
-        figures = np.round([slopes, np.nan_to_num(signs.swing[changes]), minutes], 6).T.tolist()
-        said = zip(
-            signs.on[changes].tolist(), limits.tolist(), signs.cause[changes].tolist(), figures, strict=True
-        )
-        for (index, where), (on, limit, cause, (slope, swing, left)) in zip(
-            readings.at(at), said, strict=True
-        ):
+        at = indices[signs.at]
+        minutes = 60 * (signs.limit - readings.peaks[at]) / np.where(signs.slope > 0, signs.slope, np.nan)
+        slopes, swings, minutes = np.round([signs.slope, np.nan_to_num(signs.swing), minutes], 6).tolist()
+        said = (signs.on.tolist(), signs.limit.tolist(), signs.cause.tolist(), slopes, swings, minutes)
+        for (index, where), on, limit, cause, slope, swing, left in zip(readings.at(at), *said, strict=True):
             if on:
-                yield (
-                    index,
-                    Event("trend", *where, limit, CAUSES[cause], slope, swing, left if slope > 0 else None),
-                )
+                left = left if slope > 0 else None
+                yield index, Event("trend", *where, limit, CAUSES[cause], slope, swing, left)
             else:
                 yield index, Event("trend_end", *where)

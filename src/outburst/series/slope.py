@@ -1,5 +1,9 @@
 """A slope that spikes and gaps do not move."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,7 +13,7 @@ SLOPE_UNIT = "%/h"
 HOUR = 3600.0
 FEWEST_READINGS = 4
 _MOST_PAIRS = 256
-_CELLS_AT_ONCE = 2**16
+_CELLS_AT_ONCE = 2**15
 
 
 def dynamic_slopes(times: ArrayLike, values: ArrayLike, at: ArrayLike, window_seconds: float) -> Floats:
@@ -33,48 +37,76 @@ def dynamic_slopes(times: ArrayLike, values: ArrayLike, at: ArrayLike, window_se
     first, stop = np.searchsorted(seconds, ends - window_seconds), np.searchsorted(seconds, ends)
     enough = np.flatnonzero(stop - first >= FEWEST_READINGS)
     enough = enough[seconds[stop[enough] - 1] - seconds[first[enough]] >= window_seconds / 2]
-    slopes = np.full(len(ends), np.nan)
-    slopes[enough] = fit_windows(seconds, readings, first[enough], stop[enough], _MOST_PAIRS)[0]
-    return slopes
+    return Windows(seconds, readings, first, stop, _MOST_PAIRS).slopes(enough)
 
 
-def fit_windows(seconds: Floats, values: Floats, first: Ints, stop: Ints, most_pairs: int) -> Floats:
-    """Three rows: the slope per hour, rise and swing of each window ``first:stop`` of two or more readings.
+@dataclass(frozen=True)
+class Windows:
+    """The stretches ``first:stop`` of a series, each measured by pairs of readings half a window apart.
 
-    The rise is twice the pairs' typical difference. The swing is the range of the readings about that rise,
-    less the top and bottom tenth. Both go by the readings' order, so a gap stretches neither. A crowded
-    window is sampled evenly, so the cost does not depend on how often the sensor reports.
+    A measure is NaN except ``at`` the windows asked for, which hold two or more readings. A crowded window
+    is sampled evenly, so the cost does not depend on how often the sensor reports.
     """
-    fits = np.empty((3, len(first)))
-    pair_counts = np.minimum((stop - first) // 2, most_pairs)
-    for pairs in np.flatnonzero(np.bincount(pair_counts)).tolist():
-        alike = np.flatnonzero(pair_counts == pairs)
-        for part in np.array_split(alike, -(-len(alike) * pairs // _CELLS_AT_ONCE)):
-            fits[:, part] = _fit(seconds, values, first[part], stop[part], pairs)
-    return fits
+
+    seconds: Floats
+    values: Floats
+    first: Ints
+    stop: Ints
+    most_pairs: int
+
+    def slopes(self, at: Ints) -> Floats:
+        """The pairs' typical slope, per hour."""
+        slopes = np.full(len(self.first), np.nan)
+        for part, early, late in self._pairs(at):
+            run = (self.seconds[late] - self.seconds[early]) / HOUR
+            # Two readings with one timestamp say nothing of a slope.
+            run[run <= 0] = np.inf
+            slopes[part] = _middle_mean((self.values[late] - self.values[early]) / run)
+        return slopes
+
+    def rises(self, at: Ints) -> Floats:
+        """Twice the pairs' typical difference. It goes by the readings' order, so no gap stretches it."""
+        rises = np.full(len(self.first), np.nan)
+        for part, early, late in self._pairs(at):
+            rises[part] = 2 * _middle_mean(self.values[late] - self.values[early])
+        return rises
+
+    def swings(self, at: Ints, rises: Floats) -> Floats:
+        """The range of the readings about their rise, less the top and bottom tenth."""
+        swings = np.full(len(self.first), np.nan)
+        for part, early, late in self._pairs(at):
+            step = rises[part] / 2
+            line = step / (late[0] - early[0]) * (early - early[0])
+            scatter = _sorted(np.vstack([self.values[early] - line, self.values[late] - step - line]))
+            tenth = max(len(early) // 5, 1)
+            swings[part] = scatter[-1 - tenth] - scatter[tenth]
+        return swings
+
+    def _pairs(self, at: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """Some windows at a time, and the positions of their early and late readings by pair and window."""
+        pair_counts = np.minimum((self.stop[at] - self.first[at]) // 2, self.most_pairs)
+        for pairs in np.flatnonzero(np.bincount(pair_counts)).tolist():
+            alike = at[pair_counts == pairs]
+            for part in np.array_split(alike, -(-len(alike) * pairs // _CELLS_AT_ONCE)):
+                first = self.first[part]
+                count = self.stop[part] - first
+                # Readings at an even pace fill every window alike, and one count serves for all.
+                count = count if np.ptp(count) else count[:1]
+                early = first + np.arange(pairs)[:, None] * (count // 2 - 1) // max(pairs - 1, 1)
+                yield part, early, early + (count - count // 2)
 
 
-def _fit(seconds: Floats, values: Floats, first: Ints, stop: Ints, pairs: int) -> tuple[Floats, ...]:
-    count = (stop - first)[:, None]
-    apart = count - count // 2
-    early = first[:, None] + np.arange(pairs) * (count // 2 - 1) // max(pairs - 1, 1)
-    late = early + apart
-    run, before, after = (seconds[late] - seconds[early]) / HOUR, values[early], values[late]
-    rises = after - before
-    # Two readings with one timestamp say nothing of a slope.
-    slope = _middle_mean(np.divide(rises, run, out=np.zeros_like(rises), where=run > 0))
-    rise = _middle_mean(rises)[:, None]
-    line = rise / apart * (early - first[:, None])
-    scatter = np.sort(np.hstack([before - line, after - rise - line]), axis=1)
-    tenth = max(pairs // 5, 1)
-    return slope, 2 * rise[:, 0], scatter[:, -1 - tenth] - scatter[:, tenth]
+def _sorted(columns: Floats) -> Floats:
+    rows = columns.T.copy()
+    rows.sort()
+    return rows.T
 
 
-def _middle_mean(rows: Floats) -> Floats:
-    quarter = (rows.shape[1] + 1) // 4
-    middle = np.sort(rows, axis=1)[:, quarter : rows.shape[1] - quarter]
-    # A running sum adds in one order however many rows there are, so batches agree to the last bit.
-    return np.cumsum(middle, axis=1)[:, -1] / middle.shape[1]
+def _middle_mean(columns: Floats) -> Floats:
+    quarter = (len(columns) + 1) // 4
+    middle = _sorted(columns)[quarter : len(columns) - quarter]
+    # Added in one order however many windows there are, so that batches agree to the last bit.
+    return reduce(np.add, middle) / len(middle)
 
 
 def _seconds(times: ArrayLike) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from outburst.arrays import Floats, Ints, Mask
 from outburst.series.limits import Limits
 from outburst.series.memory import Latch, Since, Usual
-from outburst.series.slope import HOUR, fit_windows
+from outburst.series.slope import HOUR, Windows
 
 CAUSES = ("rising", "swings", "approaching")
 # Seconds, and the fewest readings: a window reaches further back when a sensor reports seldom.
@@ -39,8 +39,9 @@ class TrendSettings:
 
 @dataclass(frozen=True)
 class Signs:
-    """For each reading: whether a warning stands, and what it would say. Slopes are % CH4 per hour."""
+    """The readings ``at`` which a warning comes on or goes off, and what it says. Slopes are per hour."""
 
+    at: Ints
     on: Mask
     cause: Ints
     slope: Floats
@@ -55,43 +56,60 @@ class Trend:
         self._high_rises = [_past(0.9, window) for window, _ in WINDOWS]
         self._high_swing, self._common_swing, self._common_rise = _past(0.9), _past(0.5), _past(0.75)
         self._rising = [Latch() for _ in WINDOWS]
-        self._swinging, self._sign = Latch(), Since()
+        self._swinging, self._sign, self._on = Latch(), Since(), False
 
     def follow(self, seconds: Floats, levels: Floats, peaks: Floats) -> Signs:
         """Take one or more good readings, in time order."""
         earlier = self._seconds[-1] if len(self._seconds) else -_SAMPLE_SECONDS
         sampled = np.diff(np.r_[earlier, seconds] // _SAMPLE_SECONDS) > 0
-        slopes, rises, swings = self._measure(seconds, levels)
+        windows = self._windows(seconds, levels)
+        slope, rises, swings = self._measure(windows)
         limit = np.where(peaks < self._limits.alarm, self._limits.alarm, self._limits.power_cut)
         rising = self._rises(rises, swings, sampled, peaks >= limit)
         signs = np.array(
             [
                 rising.any(axis=0),
                 self._swings(swings[1], sampled),
-                self._approaches(limit, peaks, slopes[0], swings[1], sampled),
+                self._approaches(limit, peaks, slope, swings[1], sampled),
             ]
         )
         # Past the last limit there is nothing left to give warning of.
         signs &= peaks < limit
         on = self._sign.follow(np.logical_or.reduce(signs), seconds) <= self._settings.hold_seconds
-        slope = slopes[np.where(signs[0], rising.argmax(axis=0), ~signs[2]), np.arange(len(seconds))]
+        at = np.flatnonzero(np.diff(np.r_[self._on, on]))
+        self._on = bool(on[-1])
+        # A warning quotes the slope of the window that raised it.
+        quoted = np.where(signs[0, at], rising[:, at].argmax(axis=0), ~signs[2, at])
+        for k, window in enumerate(windows[1:], 1):
+            rows = at[quoted == k]
+            slope[rows] = window.slopes(rows[window.first[rows] >= 0])[rows]
         # The bend at the foot of a rise also scatters readings about the line.
         signs[0] |= signs[1] & (rises[1] > swings[1] / 2)
-        return Signs(on, signs.argmax(axis=0), slope, swings[1], limit)
+        return Signs(at, on[at], signs[:, at].argmax(axis=0), slope[at], swings[1, at], limit[at])
 
-    def _measure(self, seconds: Floats, levels: Floats) -> Floats:
-        """Slope, rise and swing of each window that ends on each reading; NaN until it has filled."""
+    def _windows(self, seconds: Floats, levels: Floats) -> list[Windows]:
+        """Each length of window, ending on each reading. One that has not filled starts below 0."""
         times, values = np.r_[self._seconds, seconds], np.r_[self._levels, levels]
         stop = np.arange(len(self._seconds), len(times)) + 1
-        fits = np.full((3, len(WINDOWS), len(seconds)), np.nan)
-        for k, (window, fewest) in enumerate(WINDOWS):
+        windows = []
+        for window, fewest in WINDOWS:
             first = np.searchsorted(times, seconds - window, side="right")
             first = np.clip(first, stop - _MOST_READINGS, stop - fewest)
-            full = first >= 0
-            fits[:, k, full] = fit_windows(times, values, first[full], stop[full], _PAIRS)
+            windows.append(Windows(times, values, first, stop, _PAIRS))
         kept = max(first[-1], 0)
         self._seconds, self._levels = times[kept:].copy(), values[kept:].copy()
-        return fits
+        return windows
+
+    def _measure(self, windows: list[Windows]) -> tuple[Floats, Floats, Floats]:
+        """The short window's slope, and each window's rise and swing; NaN until it has filled."""
+        full = [np.flatnonzero(window.first >= 0) for window in windows]
+        rises = np.array([window.rises(at) for window, at in zip(windows, full, strict=True)])
+        # Outside the middle window, a swing matters only where the rise or fall could count.
+        least = self._settings.least_rise * self._limits.alarm
+        wanted = [np.flatnonzero((rise > least / 2) | (rise < -least)) for rise in rises]
+        wanted[1] = full[1]
+        swings = np.array(list(map(Windows.swings, windows, wanted, rises)))
+        return windows[0].slopes(full[0]), rises, swings
 
     def _rises(self, rises: Floats, swings: Floats, sampled: Mask, beyond: Mask) -> Mask:
         """For each window, a steady rise well beyond the sensor's past ones, until it is half as clear."""
