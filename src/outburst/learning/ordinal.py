@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from outburst.arrays import Floats, Ints, Mask
 
 # The prior spread of a lone score's slope, in log-odds for one standard deviation of the score.
-SLOPE_SPREAD = 5.0
+SLOPE_SPREAD = 3.5
 
 
 class CumulativeLogit(NamedTuple):

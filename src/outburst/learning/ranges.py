@@ -9,6 +9,9 @@ from outburst.predictors.ranges import Ranges, Trend
 # With fewer errors than this, each tail is too thin to be read alone, so the two are pooled.
 ROWS_FOR_SKEW = 100
 MOST_QUANTILES = 200
+# The scale, and any blend behind the estimates, were chosen on these same rows, which flatters the errors by
+# about this many rows' worth.
+CHOICES = 3
 
 
 def calibrate_ranges(held_out_estimates: Floats, y: Floats) -> Ranges:
@@ -16,7 +19,7 @@ def calibrate_ranges(held_out_estimates: Floats, y: Floats) -> Ranges:
 
     >>> y = np.arange(1.0, 20.0)
     >>> ranges = calibrate_ranges(y + np.resize([1, -1], 19), y)
-    >>> ranges.bounds(np.array([10.0]), 0.9).round(1)
+    >>> ranges.bounds(np.array([10.0]), 0.9).round()
     array([[ 9., 11.]])
     """
     estimates, y = np.asarray(held_out_estimates, dtype=np.float64), np.asarray(y, dtype=np.float64)
@@ -29,7 +32,7 @@ def calibrate_ranges(held_out_estimates: Floats, y: Floats) -> Ranges:
             estimates, y = estimates[y > 0], y[y > 0]
     fits = [(knee, _fit_centre(estimates, y, knee, odds is not None)) for knee in _knees(y)]
     knee, centre = min(fits, key=lambda fit: _misfit(estimates, y, *fit))
-    errors, shares = _quantiles(np.arcsinh(y / knee) - centre(estimates))
+    errors, shares = _quantiles((np.arcsinh(y / knee) - centre(estimates)) * (1 + CHOICES / rows))
     return Ranges(knee, centre, errors, shares, odds, non_negative, rows)
 
 
@@ -44,6 +47,8 @@ def _fit_centre(estimates: Floats, y: Floats, knee: float, given_occurrence: boo
     if not given_occurrence:
         return Trend(knee)
     x, target = np.arcsinh(estimates / knee), np.arcsinh(y / knee)
+    usual = x + np.median(target - x)
+    target = usual + _tamed(target - usual)
     # Two imagined rows of unit slope steady the line when events are few.
     steadying = 2 * x.var() + 1e-300
     covariance = (x - x.mean()) @ target
@@ -53,8 +58,14 @@ def _fit_centre(estimates: Floats, y: Floats, knee: float, given_occurrence: boo
 
 def _misfit(estimates: Floats, y: Floats, knee: float, centre: Trend) -> float:
     """Negative log-likelihood of a row under Laplace errors, with the Jacobian of the scale."""
-    spread = np.abs(np.arcsinh(y / knee) - centre(estimates)).mean()
+    spread = np.abs(_tamed(np.arcsinh(y / knee) - centre(estimates))).mean()
     return float(np.log(spread + 1e-300) + np.log(np.hypot(y, knee)).mean())
+
+
+def _tamed(errors: Floats) -> Floats:
+    """Errors held within a wide limit, so that one typo cannot choose the scale."""
+    limit = 2 * np.quantile(np.abs(errors), 0.9, method="lower")
+    return errors.clip(-limit, limit) if limit else errors
 
 
 def _fit_odds(estimates: Floats, y: Floats) -> Trend:

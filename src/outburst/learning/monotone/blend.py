@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import nnls
 
-from outburst.arrays import Floats, Ints
+from outburst.arrays import Floats, Ints, Mask
 from outburst.learning.monotone.boosting import boost_pairs
 from outburst.learning.monotone.cross_fitting import CrossFitter, assign_folds
 from outburst.learning.monotone.formula import fit_formulas
@@ -36,6 +36,7 @@ class BlendFit(NamedTuple):
     held_out: Floats
     suspect_rows: Ints
     fitter: CrossFitter | None
+    usable: Mask
 
 
 def fit_blend(X: Floats, y: Floats, directions: Ints, rng: np.random.Generator) -> BlendFit:
@@ -57,13 +58,15 @@ def fit_blend(X: Floats, y: Floats, directions: Ints, rng: np.random.Generator) 
     shares = _shares(held_out[typos.usable], typos.tamed[typos.usable])
     blend = Blend(tuple(members[k].predictor for k in np.flatnonzero(shares)), shares[shares > 0])
     suspects = np.union1d(typos.altered(y), find_typos(X, y, held_out @ shares).rows)
-    return BlendFit(blend, held_out @ shares, suspects, fitter)
+    return BlendFit(blend, held_out @ shares, suspects, fitter, typos.usable)
 
 
 def _constant(y: Floats) -> BlendFit:
     nothing, no_index = np.empty(0), np.empty(0, dtype=np.int64)
     mean = Pairs.additive(Ramps(no_index, nothing, nothing, nothing, nothing), float(y.mean()), nothing)
-    return BlendFit(mean, y.mean() + (y.mean() - y) / max(len(y) - 1, 1), no_index, None)
+    return BlendFit(
+        mean, y.mean() + (y.mean() - y) / max(len(y) - 1, 1), no_index, None, np.ones(len(y), dtype=bool)
+    )
 
 
 def _shares(held_out: Floats, y: Floats) -> Floats:

@@ -15,7 +15,7 @@ from outburst.learning.base import PredictorClassifier, PredictorRegressor
 from outburst.learning.directions import MonotonicCst, resolve_directions
 from outburst.learning.monotone.blend import BlendFit, fit_blend
 from outburst.learning.monotone.contradictions import contradicted_columns
-from outburst.learning.monotone.levels import LevelsFit, fit_levels
+from outburst.learning.monotone.levels import fit_levels
 from outburst.learning.ranges import calibrate_ranges
 from outburst.predictors.forecaster import Forecaster, at_least_each_level, exactly_each_level
 from outburst.predictors.ranges import Ranges
@@ -48,10 +48,12 @@ class _Monotone(BaseEstimator):
         seeds = check_random_state(0 if self.random_state is None else self.random_state)
         return np.random.default_rng(seeds.randint(2**31 - 1))
 
-    def _record(self, fit: BlendFit | LevelsFit, X: Floats, y: Floats | Ints, ranges: Ranges | None) -> None:
+    def _record(self, fit: BlendFit, X: Floats, y: Floats | Ints, ranges: Ranges | None) -> None:
         predictor, floor = fit.predictor, 0.0 if ranges is not None and ranges.non_negative else None
         self.predictor_, self.suspect_rows_ = predictor, fit.suspect_rows
         self.contradicted_ = contradicted_columns(X, y, self.directions_)
+        # A mistyped cell must not pass for a condition that the model has seen.
+        X = X[fit.usable]
         self.forecaster_ = Forecaster(
             predictor, X.min(axis=0), X.max(axis=0), self.directions_, ranges, floor
         )

@@ -42,7 +42,9 @@ def find_typos(X: Floats, y: Floats, held_out: Floats) -> Typos:
     foretold = (
         (surprise > 0) & (held_out >= np.quantile(held_out, 0.95)) & (y - held_out < 3 * np.abs(held_out))
     )
-    misplaced = _stray_rows(X) & (np.abs(surprise) > SURPRISING) & ~foretold
+    extreme = (y < np.quantile(y, 0.05)) | (y >= np.quantile(y, 0.95))
+    borne_out = extreme & (foretold | (np.abs(surprise) < SURPRISING))
+    misplaced = _stray_rows(X) & ~borne_out
     wild = judged & (np.abs(surprise) > WILD) & ~foretold
     credible = y[~wild]
     tamed = np.clip(y, credible.min(), credible.max())
