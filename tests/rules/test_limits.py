@@ -205,3 +205,58 @@ def test_the_field_files(real_data, outburst, name, expected):
         for row in outburst("check", real_data / "field" / f"{name}.xls", "--json").json["rows"]
     ]
     assert {verdict: found.count(verdict) for verdict in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "verdict"),
+    [
+        ("施工情况", "喷孔", "danger"),
+        ("施工情况", "无喷孔", "below_limits"),
+        ("备注1", "顶 钻", "danger"),
+        ("备注", "2号孔喷孔，如再喷孔立即撤人", "danger"),
+        ("备注", "如图所示3号孔吸钻", "danger"),
+        ("备注", "有喷孔记录", "danger"),
+        ("备注", "是否喷孔：是", "danger"),
+        ("备注", "是否喷孔：否", "below_limits"),
+        ("备注", "无喷孔，如有喷孔立即撤人", "below_limits"),
+        ("q", "喷孔", "danger"),
+        ("有无异常", "有", "danger"),
+        ("卡钻情况", "有", "danger"),
+        ("喷孔次数", 2, "undetermined"),
+        ("喷孔次数", 0, "below_limits"),
+        ("突出预兆", "不详", "undetermined"),
+        ("突出预兆", "/", "below_limits"),
+    ],
+)
+def test_a_precursor_counts_wherever_it_is_written(header, cell, verdict):
+    assert verdicts([{"k1": 0.1, "cuttings": 2, header: cell}]) == [verdict]
+
+
+def test_an_ignored_column_is_not_searched_for_precursors():
+    table = read_records([{"k1": 0.1, "cuttings": 2, "措施": "防喷孔装置"}], mapping={"措施": "ignore"})
+    assert row_entries(check(table))[0]["verdict"] == "below_limits"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["工作面,K1,Smax\n1201石门揭煤,0.45,3", "揭煤预测记录\nK1,Smax\n0.45,3", "K1,Smax,备注\n0.45,3,湿煤样"],
+)
+def test_a_heading_is_not_assumed_where_the_sheet_speaks_of_uncovering(sheet, text):
+    assert row_entries(check(sheet(text)))[0]["verdict"] == "undetermined"
+    assert row_entries(check(sheet(text), site=Site(face_type="heading")))[0]["verdict"] == "below_limits"
+
+
+def test_a_note_of_a_structural_zone_outweighs_the_option():
+    rows = [{"gas_pressure": 0.3, "gas_content": 7, "备注": note} for note in ("进入构造带", "非构造带")]
+    assert verdicts(rows, structural_zone=False) == ["undetermined", "below_limits"]
+
+
+def test_a_numeric_column_that_is_not_checked_is_named():
+    table = read_records([{"k1": 0.1, "cuttings": 2, "瓦丝压力": 0.9, "风量": 9}], mapping={"风量": "ignore"})
+    (finding,) = check(table).findings
+    assert finding.kind == "unchecked" and "瓦丝压力" in str(finding) and "风量" not in str(finding)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_absurd_reading_is_danger_without_overflow():
+    assert verdicts([{"cuttings": 1e308, "borehole_flow": 1e308}], r_method=True) == ["danger"]

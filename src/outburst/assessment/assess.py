@@ -1,5 +1,6 @@
 """A sheet's verdicts, with a model's forecasts and warnings beside them if there is a model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -57,8 +58,9 @@ class Assessment:
         return np.lexsort((-self.verdicts.codes, -self.severity))
 
 
-def apply_rules(table: Table, site: Site) -> Assessment:
+def apply_rules(table: Table, site: Site, also_read: Sequence[str] = ()) -> Assessment:
     evidence, findings = gather_evidence(table, site)
+    findings += _unchecked(table, [*site.rules.readings, *also_read])
     verdicts = judge(site.rules, evidence)
     return Assessment(table, site, evidence, verdicts, verdict_reasons(verdicts), findings + table.findings)
 
@@ -73,7 +75,7 @@ def apply_model(
     card = model.card
     threshold = threshold_of(card.target, alarm_at)
     outlook = look_ahead(model, input_values(card.inputs, table), threshold)
-    ruled = apply_rules(table, site)
+    ruled = apply_rules(table, site, [quantity.name for quantity in (*card.inputs, card.target)])
     reasons = outlook.reasons + reading_reasons(table, [quantity.name for quantity in card.inputs])
     warnings = None
     if card.target.about_outbursts:
@@ -89,6 +91,18 @@ def apply_model(
     return Assessment(
         table, site, ruled.evidence, ruled.verdicts, ordered, findings, outlook, warnings, probabilities
     )
+
+
+def _unchecked(table: Table, names: Sequence[str]) -> list[Finding]:
+    """A misspelt header would otherwise hide a reading without a word."""
+    strangers = [column for column in table.columns if column.unknown and column.kind == "number"]
+    read = [table.find(name) for name in names] if strangers else []
+    headers = [column.header for column in strangers if column not in read]
+    message = say(
+        "Not recognised, so not checked: {columns}. If one is a reading, name it with --map HEADER=KEY.",
+        columns=headers,
+    )
+    return [Finding("unchecked", message)] if headers else []
 
 
 def _flags(outlook: Outlook, table: Table) -> list[Finding]:

@@ -1,16 +1,17 @@
 """From a sheet and the user's statements to the evidence that the rules judge."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from outburst.arrays import Ints
+from outburst.arrays import Ints, Mask
 from outburst.assessment import statements
 from outburst.assessment.faces import number_faces, number_holes
 from outburst.assessment.site import Site
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Message, say
 from outburst.model.labels import distinct_labels
 from outburst.reading import Column, Table
 from outburst.rules.book import seam_name
@@ -41,6 +42,15 @@ def _reading(column: Column) -> Reading:
     return Reading(low, high, column.unreadable | column.doubtful | (column.problem is not None))
 
 
+def _holds(column: Column, pattern: str) -> Mask:
+    return column.text.str.contains(pattern).fill_null(False).to_numpy()
+
+
+def _codes(column: Column, understand: Callable[[str], object], states: tuple[object, ...]) -> Ints:
+    labels, places = distinct_labels(column)
+    return np.array([*(states.index(understand(label)) for label in labels), _BLANK])[places]
+
+
 @dataclass
 class _Statements:
     table: Table
@@ -50,9 +60,13 @@ class _Statements:
     def circumstances(self, site: Site) -> dict[str, Circumstance]:
         wet = self._stated("sample", statements.wet, _NO_UNKNOWN_YES, _NO_UNKNOWN_YES.index(site.wet))
         # The wet limits are for uncovering only, so a wet sample is no ground to assume a heading.
-        assumed = np.where(wet.where(bool), _FACE_TYPES.index(None), _FACE_TYPES.index("heading"))
+        hinted = wet.where(bool) | self._mentions(statements.ABOUT_UNCOVERING)
+        hinted |= bool(re.search(statements.ABOUT_UNCOVERING, self.table.remarks))
+        assumed = np.where(hinted, _FACE_TYPES.index(None), _FACE_TYPES.index("heading"))
         face_type = _FACE_TYPES.index(site.face_type) if site.face_type else assumed
-        zone = _NO_UNKNOWN_YES.index(site.structural_zone)
+        zone = np.maximum(
+            _NO_UNKNOWN_YES.index(site.structural_zone), self._mentions(statements.ABOUT_A_ZONE)
+        )
         return {
             "wet": wet,
             "face_type": self._stated("face_type", statements.face_type, _FACE_TYPES, face_type),
@@ -67,7 +81,7 @@ class _Statements:
     def _precursors(self) -> Circumstance:
         unplaced = (
             not self.table.find_all("precursors")
-            and statements.precursors_in_notes(self.table.remarks) is not False
+            and statements.precursors_in_remarks(self.table.remarks) is not False
         )
         if unplaced:
             message = say(
@@ -75,8 +89,38 @@ class _Statements:
             )
             self.findings.append(Finding("precursor_note", message))
         stated = self._stated("precursors", statements.precursors, _NO_UNKNOWN_YES, int(unplaced))
-        noted = self._stated("notes", statements.precursors_in_notes, _NO_UNKNOWN_YES, 0)
-        return Circumstance(_NO_UNKNOWN_YES, np.maximum(stated.codes, noted.codes))
+        codes = stated.codes
+        for column in self._free_text():
+            if _holds(column, statements.ABOUT_PRECURSORS).any():
+                noted = _codes(column, statements.precursors_in_notes, _NO_UNKNOWN_YES)
+                message = say("{column}: these cells mention precursors.", column=column.header)
+                self._point_out("precursor_note", message, column, noted > 0)
+                codes = np.maximum(codes, noted)
+        return Circumstance(_NO_UNKNOWN_YES, self._worst_on_face(codes))
+
+    def _free_text(self) -> list[Column]:
+        """People write what they saw under any header, and in place of a number."""
+        return [
+            column
+            for column in self.table.columns
+            if column.key == "notes" or (column.unknown and column.kind == "text") or column.unreadable.any()
+        ]
+
+    def _mentions(self, pattern: str) -> Mask:
+        columns = [*self._free_text(), *self.table.find_all("face")]
+        nowhere = np.zeros(len(self.table), dtype=bool)
+        return np.logical_or.reduce([nowhere, *(_holds(column, pattern) for column in columns)])
+
+    def _point_out(self, kind: str, message: Message, column: Column, cells: Mask) -> None:
+        if cells.any():
+            self.findings.append(Finding(kind, message, self.table.rows[cells], column.header, column.letter))
+
+    def _worst_on_face(self, codes: Ints) -> Ints:
+        if self.faces is None:
+            return codes
+        worst = np.full(self.faces.max() + 1, _BLANK)
+        np.maximum.at(worst, self.faces, codes)
+        return worst[self.faces]
 
     def _everywhere(self, state: object) -> Circumstance:
         return Circumstance((state,), np.zeros(len(self.table), dtype=np.int64))
@@ -86,17 +130,13 @@ class _Statements:
     ) -> Circumstance:
         codes = np.full(len(self.table), _BLANK)
         for column in self.table.find_all(key):
-            labels, places = distinct_labels(column)
-            found = np.array([*(states.index(understand(label)) for label in labels), _BLANK])[places]
-            if (unknown := found == states.index(None)).any():
-                message = say("{column}: not understood, so taken as unknown.", column=column.header)
-                rows = self.table.rows[unknown]
-                self.findings.append(Finding("not_understood", message, rows, column.header, column.letter))
+            found = _codes(column, understand, states)
+            # A dash leaves the cell blank, but 不详 says that nobody knows.
+            found[(found == _BLANK) & _holds(column, r"[\p{L}?？]")] = states.index(None)
+            message = say("{column}: not understood, so taken as unknown.", column=column.header)
+            self._point_out("not_understood", message, column, found == states.index(None))
             codes = np.maximum(codes, found)
-        if self.faces is not None:
-            worst = np.full(self.faces.max() + 1, _BLANK)
-            np.maximum.at(worst, self.faces, codes)
-            codes = worst[self.faces]
+        codes = self._worst_on_face(codes)
         return Circumstance(states, np.where(codes == _BLANK, otherwise, codes))
 
     def _seams(self, site: Site) -> Circumstance:

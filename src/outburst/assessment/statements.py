@@ -6,9 +6,18 @@ from outburst.rules.book import FaceType
 
 _YES = r"yes|y|true|1|是|有|√|✓"
 _NO = r"no|n|false|0|none|nil|否|无|没有|不是"
-_PRECURSOR = r"喷孔|顶钻|夹钻|卡钻|煤炮|片帮|掉渣|预兆|动力现象|blowout|\bjam(med|ming)?\b|\bkick\b|precursor"
-_NO_SIGHTING = rf"(如|若|一旦|是否|\bif\b|whether).*({_PRECURSOR})|(记录表?|台账|records?|log)$"
+_PRECURSOR = (
+    r"喷 *(孔|煤|瓦斯)|[顶夹卡吸抱] *钻|煤炮|片帮|掉渣|外鼓|忽大忽小|预兆|征兆|前兆|动力现象"
+    r"|blowout|\bjam(med|ming)?\b|\bkick\b|precursor"
+)
+_INSTRUCTION = r"(如(?![图上下])|若|一旦|是否|\bif\b|whether).*"
+_TITLE = r"(?im)^[^,;。\n]*(记录表?|台账|records?|log)$"
 _DENIED = r"[无未没不非否]|\b(no|not|none|without)\b"
+
+# Words in free text that forbid assuming the milder circumstance.
+ABOUT_PRECURSORS = rf"(?i){_PRECURSOR}"
+ABOUT_UNCOVERING = r"(?i)揭煤|湿煤?样|uncover|wet sample"
+ABOUT_A_ZONE = r"(?i)(^|[^非无])构造(破坏)?[带区]|structural zone"
 
 
 def precursors(text: str) -> bool | None:
@@ -24,14 +33,19 @@ def precursors(text: str) -> bool | None:
 
 
 def precursors_in_notes(text: str) -> bool | None:
-    """Free text counts only where it names a precursor, and is not a title or a standing instruction."""
+    """Free text counts only where it names a precursor, outside any standing instruction."""
+    text = re.sub(rf"(?:是否|有无)(\w+) ?: ?(?:{_YES})\b", r";\1;", text.casefold())
     clauses = [
-        re.sub(r"^(备?注|说明|notes?)\s*:", "", clause).strip()
-        for clause in re.split(r"[;。\n]", text.casefold())
+        re.sub(rf"^(备?注|说明|notes?)\s*:|{_INSTRUCTION}", "", clause).strip(" ,")
+        for clause in re.split(r"[;。\n]", text)
     ]
-    named = [each for each in clauses if re.search(_PRECURSOR, each) and not re.search(_NO_SIGHTING, each)]
-    found = set(map(precursors, named))
+    found = {precursors(clause) for clause in clauses if re.search(_PRECURSOR, clause)}
     return True if True in found else None if None in found else False
+
+
+def precursors_in_remarks(text: str) -> bool | None:
+    """As in notes, but a sheet may be entitled a record of precursors without holding any."""
+    return precursors_in_notes(re.sub(_TITLE, "", text))
 
 
 def structural_zone(text: str) -> bool | None:

@@ -17,6 +17,8 @@ _HOLE = re.compile(
 # A unit starts at punctuation, or where Chinese gives way to Latin letters.
 _BREAK = re.compile(r"[(/,_: ]|(?<=[一-鿿])(?=[a-z%])|(?=%)", re.I)
 _REMARK = re.compile(r"(无量纲|无单位|dimensionless|none|[-1]?|[01i][-~/](\d|i?v))")
+# "K1 at a depth of 8 m" is a reading, and "depth of the largest K1" is not.
+_AT_A_DEPTH = re.compile(r"(孔深|深度|depth)( of)?\W*\d|(\d ?[m米] ?|不同|各)(孔深|深度|depth)")
 _DOUBTFUL_UNITS = (None, "m", "m/s")  # H (m) may be a height, and V (m/s) the speed of the air.
 
 
@@ -36,6 +38,13 @@ class Meaning:
     tentative: bool = False
     candidates: tuple[Indicator, ...] = ()
     resembles: Indicator | None = None
+
+    @property
+    def statutory(self) -> bool:
+        """Whether the header surely or probably names something that the regulation judges."""
+        named = self.indicator or self.resembles
+        judged = named is not None and (named.statutory or named.key == "notes")
+        return judged and not self.tentative and not self.foreign_unit
 
 
 def recognise(header: object) -> Indicator | None:
@@ -77,7 +86,7 @@ def understand_all(headers: Sequence[str]) -> list[Meaning]:
 def understand(header: str) -> Meaning:
     """Read a header as names and symbols of one indicator, in any order, and then perhaps a unit."""
     text = plain(header[:LONGEST_HEADER])
-    if re.fullmatch(r"[spwq][_ ]?\d", text, re.I):  # S1 and S2 may be holes.
+    if re.fullmatch(r"[spwq][_ ]?(\d|[左中右]帮?|[残原][余存始]?)", text, re.I):  # S1 and S左 may be holes.
         return replace(understand(text[0]), tentative=True)
     meaning = _read(text)
     if meaning is None or meaning.foreign_unit:
@@ -187,7 +196,8 @@ def _named(text: str) -> tuple[frozenset[str], bool]:
 
 def is_unrelated(text: str) -> bool:
     """Whether a header is about a reading's limit, place or time, and not the reading."""
-    return any(word in text.casefold() for word in DATA["headers"]["unrelated"])
+    text = _AT_A_DEPTH.sub("", text.casefold())
+    return any(word in text for word in DATA["headers"]["unrelated"])
 
 
 @cache
@@ -210,7 +220,6 @@ def _loosely(hint: str) -> str:
 def _resemblance(text: str) -> Meaning:
     folded = text.casefold()
     mentioned = next((known for hint, known in _hints() if hint.search(folded)), None)
-    if mentioned is None or is_unrelated(text):
-        return Meaning(resembles=mentioned, tentative=mentioned is not None)
-    # Any column about precursors is worth reading: it can only add danger.
-    return Meaning(mentioned) if mentioned.key == "precursors" else Meaning(resembles=mentioned)
+    if mentioned and mentioned.key == "precursors":
+        return Meaning(mentioned)  # Even their number or place is worth reading: it can only add danger.
+    return Meaning(resembles=mentioned, tentative=mentioned is not None and is_unrelated(text))

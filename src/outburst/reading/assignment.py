@@ -47,6 +47,10 @@ class Assignment:
     def indicator(self) -> Indicator | None:
         return self.meaning.indicator
 
+    @property
+    def ignored(self) -> bool:
+        return self.mapped and self.indicator is None
+
     def note(self, kind: str, message: Message) -> None:
         self.findings.append(Finding(kind, message, column=self.header, letter=self.letter))
 

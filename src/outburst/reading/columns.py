@@ -99,6 +99,7 @@ def _without_numbers(part: Assignment, text: pl.Series, kind: str, problem: Mess
         doubtful=never,
         findings=part.findings,
         problem=problem,
+        ignored=part.ignored,
     )
 
 

@@ -72,6 +72,7 @@ class Readings:
             doubtful=self.doubtful,
             findings=self.findings,
             unit_assumed=bool(known and known.unit and part.unit is None),
+            ignored=part.ignored,
         )
 
     def _report(self, kind: str, at: Ints, message: Message) -> None:

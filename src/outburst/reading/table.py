@@ -43,6 +43,7 @@ class Column:
     findings: list[Finding] = field(default_factory=list, repr=False)
     problem: Message | None = None
     unit_assumed: bool = False
+    ignored: bool = False
 
     def __post_init__(self) -> None:
         for array in (self.values, self.low, self.high, self.unreadable, self.doubtful):
@@ -55,6 +56,11 @@ class Column:
     @property
     def name(self) -> str:
         return self.key or self.header
+
+    @property
+    def unknown(self) -> bool:
+        """Neither recognised, nor ``ignored`` on the user's word."""
+        return self.indicator is None and not self.ignored
 
     def labels(self) -> pl.Series:
         """Trimmed text at normal width, null where missing. ``None`` is a label, and ``1.0`` is ``1``."""

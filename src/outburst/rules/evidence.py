@@ -56,7 +56,8 @@ class Evidence:
             return self
         cuttings, flow = (_worst_of(self.readings[key], holes) for key in ("cuttings", "borehole_flow"))
         litre = catalogue.INDICATORS["cuttings"].convert(np.ones(1), "L/m")
-        brackets = (cuttings.high / litre - 1.8, flow.high - 4)
+        # Bounded, so that absurd readings cannot overflow.
+        brackets = (cuttings.high.clip(max=1e100) / litre - 1.8, flow.high.clip(max=1e100) - 4)
         # Two negative brackets describe harmless coal, though their product is positive.
         index = np.where((brackets[0] < 0) & (brackets[1] < 0), 0.0, brackets[0] * brackets[1]).round(9)
         return replace(

@@ -26,7 +26,8 @@ class Comparison:
     @cached_property
     def margin(self) -> Floats:
         """How far the reading is from its limit: zero or less once it is reached."""
-        return (self.sign * (self.limit - self.value)).round(12) + 0.0
+        # Rounding scales by 1e12, which an absurd reading would overflow.
+        return (self.sign * (self.limit - self.value)).clip(-1e200, 1e200).round(12) + 0.0
 
 
 @dataclass(frozen=True)
