@@ -146,6 +146,25 @@ def test_a_remembered_unit_is_not_applied_to_a_sheet_in_another(sheet):
         model.predict(faces)
 
 
+def test_a_header_whose_unit_was_overruled_in_training_is_not_believed_later(sheet):
+    faces = simulate_faces(30, 1)
+    faces["gas_pressure (kPa)"] = faces.pop("gas_pressure")
+    reading = ReadOptions(units={"gas_pressure": "MPa"})
+    model = train([sheet(faces)], "xgboost", reading=reading).model
+    with pytest.raises(InputError, match="was read in MPa"):
+        model.predict(faces)
+    assert model.read(faces, reading)["gas_pressure"] == pytest.approx(faces["gas_pressure (kPa)"])
+
+
+def test_a_reading_ignored_in_training_is_still_checked_in_a_forecast(sheet):
+    faces = simulate_faces(30, 1) | {"K1": [0.9] * 30, "S": [9] * 30}
+    model = train(
+        [sheet(faces)], "xgboost", reading=ReadOptions(mapping={"K1": "ignore", "S": "ignore"})
+    ).model
+    assert model.card.mapping == {"S": "ignore"}
+    assert set(predict(model, faces).warnings) == {2}
+
+
 def test_the_svm_refuses_a_large_table_at_once(sheet):
     with pytest.raises(InputError, match="rows at most"):
         train([sheet(simulate_faces(60_000, 1))], "svm")

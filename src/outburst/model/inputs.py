@@ -58,6 +58,16 @@ def check_remembered_units(card: Card, table: Table, options: ReadOptions) -> No
         if column is None or column.indicator is None or stated & {folded(column.header), column.key}:
             continue
         indicator = catalogue.INDICATORS[column.name]
+        if column.unit != unit and folded(column.header) == folded(header):
+            raise InputError(
+                say(
+                    'In training, "{header}" was read in {unit}, whatever its header says. Say which unit it '
+                    "is in now with --unit {key}=UNIT.",
+                    header=column.header,
+                    unit=unit,
+                    key=column.name,
+                )
+            )
         factor = float(indicator.convert(np.ones(1), unit)[0])
         if factor >= 0.5 or column.unit != unit or np.isnan(column.values).all():
             continue

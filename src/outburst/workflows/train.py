@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from outburst import __version__
+from outburst import __version__, catalogue
 from outburst.arrays import Floats
 from outburst.assessment.assess import apply_rules
 from outburst.assessment.behaviour import Behaviour, Lens, behaviour_of
@@ -25,9 +25,11 @@ from outburst.learning.cleaning import OutlierFence
 from outburst.learning.methods import Fit, check_size, fit_method
 from outburst.model import Model
 from outburst.model.inputs import fingerprints
+from outburst.model.labels import folded
 from outburst.model.schema import Card, Cases, Provenance, Slope, SourceFile, Validation
 from outburst.progress import Progress, silent
 from outburst.reading import ReadOptions, Table
+from outburst.reading.assignment import IGNORE
 from outburst.workflows.options import METHODS, FitOptions, SeriesChoice, method_named
 from outburst.workflows.records import Records, gather_records, read_tables
 from outburst.workflows.validation import HeldOut, hold_out, validate, with_ranges
@@ -130,7 +132,13 @@ def _remembered(tables: Sequence[Table], reading: ReadOptions) -> tuple[dict[str
     columns = [
         column for table in tables for name in reading.units or () if (column := table.find(name)) is not None
     ]
-    return dict(reading.mapping or {}), {column.header: column.unit for column in columns if column.unit}
+    # Leaving a column out of training must not exempt it from the regulation in later sheets.
+    mapping = {
+        header: key
+        for header, key in (reading.mapping or {}).items()
+        if folded(key) != IGNORE or not catalogue.understand(header).statutory
+    }
+    return mapping, {column.header: column.unit for column in columns if column.unit}
 
 
 def _provenance(records: Records, method: str, seed: int) -> Provenance:
