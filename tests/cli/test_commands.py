@@ -141,6 +141,42 @@ def test_a_failed_write_leaves_the_earlier_file(
     assert earlier.read_text() == "earlier" and sorted(tmp_path.iterdir()) == [earlier, path]
 
 
+@pytest.mark.parametrize(
+    ("option", "name", "cause"),
+    [
+        ("--out", "other.csv", "must end in .json"),
+        ("--report", "other.csv", "must end in .html"),
+        ("--out", "other.csv/m.json", "access is denied"),
+    ],
+)
+def test_a_wrong_destination_is_refused_before_any_work(outburst, past_records, sheet, option, name, cause):
+    other = sheet(FACE, "other.csv")
+    run = outburst("train", past_records, option, other.parent / name)
+    assert run.status == 2 and cause in run.err and "Fitting" not in run.err
+    assert other.read_text(encoding="utf-8") == FACE
+
+
+def test_a_missing_file_is_named_in_chinese(outburst, tmp_path):
+    assert "文件或文件夹不存在" in outburst("check", tmp_path / "none.csv", "--lang", "zh").err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+def test_a_full_disk_behind_standard_output_is_no_traceback(sheet):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "outburst", "check", sheet(FACE), "--json"]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, run.stderr) == (2, "The command could not finish: the disk is full.\n")
+
+
+def test_ctrl_c_while_starting_is_quiet(outburst, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.delitem(sys.modules, "outburst.cli.app", raising=False)
+    monkeypatch.setattr("outburst.cli.declaring.command_from", interrupt)
+    assert outburst("--help").status == 130
+
+
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "big.json").open("wb") as file:
         file.truncate(3 * 2**20)

@@ -6,14 +6,13 @@ Commands import their workflow when they run, so that each pays only for what it
 import io
 import os
 import sys
+from contextlib import suppress
 from itertools import pairwise
-
-import click
 
 from outburst.errors import InputError
 from outburst.language import LANGUAGES, say, speaking
 
-REFUSED, INTERRUPTED = 2, 130
+CUT_OFF, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -25,21 +24,45 @@ def main(arguments: list[str] | None = None) -> None:
     # The tables are narrow: threads in the linear algebra only cost start-up time and repeatability.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with speaking(_asked_language(arguments)):
-        # The help is translated as the commands are declared, so the language is settled first.
-        from outburst.cli.app import app
-
         try:
-            app.main(arguments, prog_name="outburst", standalone_mode=False)
-        except click.ClickException as error:
-            error.show()
-            sys.exit(REFUSED)
-        except click.Abort:
+            _run(arguments)
+        except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
+        except OSError as error:
+            _abandon_output(error)
         except InputError as error:
             _refuse(str(error))
         except MemoryError:
             _refuse(str(say("There is not enough memory for this input. Split it into smaller files.")))
     sys.exit(0)
+
+
+def _run(arguments: list[str]) -> None:
+    import click
+
+    # The help is translated as the commands are declared, so the language is settled first.
+    from outburst.cli.app import app
+
+    try:
+        app.main(arguments, prog_name="outburst", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(REFUSED)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+    sys.stdout.flush()
+
+
+def _abandon_output(error: OSError) -> None:
+    """Named files report their own faults, so this is standard output: a closed pipe or a full disk."""
+    from outburst.files import cause_of
+
+    # Python would try the unwritten text again as it exits.
+    with suppress(OSError):
+        sys.stdout.close()
+    if isinstance(error, BrokenPipeError):
+        sys.exit(CUT_OFF)
+    _refuse(str(say("The command could not finish: {cause}.", cause=cause_of(error))))
 
 
 def _asked_language(arguments: list[str]) -> str | None:

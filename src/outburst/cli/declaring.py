@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
+from outburst.files import check_ending
 from outburst.language import Message
 
 
@@ -24,6 +25,7 @@ class Declared:
     metavar: str | None
     min: float | None = None
     max: float | None = None
+    endings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,12 @@ class _Group:
 
 
 def option(flag: str, help: Message, metavar: str | None = None, **bounds: float) -> Declared:
-    return Declared(flag, help, metavar, **bounds)
+    return Declared(flag, help, metavar, bounds.get("min"), bounds.get("max"))
+
+
+def destination(flag: str, help: Message, *endings: str) -> Declared:
+    """A file to write. Its ending is checked before any work, and keeps a slip from replacing records."""
+    return Declared(flag, help, "FILE", endings=endings)
 
 
 def argument(metavar: str, help: Message) -> Declared:
@@ -69,7 +76,12 @@ def _members(function: Callable[..., object]) -> list[inspect.Parameter]:
 def _call(function: Callable[..., object], given: dict[str, Any]) -> object:
     values = {}
     for name, each in inspect.signature(function).parameters.items():
-        value = _call(each.default.build, given) if isinstance(each.default, _Group) else given[name]
+        if isinstance(each.default, _Group):
+            values[name] = _call(each.default.build, given)
+            continue
+        value, endings = given[name], _declared(each).endings
+        if value and endings:
+            check_ending(value, endings)
         values[name] = list(value) if isinstance(value, tuple) else value
     return function(**values)
 

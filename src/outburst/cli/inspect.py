@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from outburst.cli.declaring import option
+from outburst.cli.declaring import destination
 from outburst.cli.options import READING, TableFile
 from outburst.cli.output import OUTPUT, Output
-from outburst.files import protect_inputs
+from outburst.files import SHEET_ENDINGS, protect_inputs
 from outburst.language import say
 
 if TYPE_CHECKING:
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def inspect(
     file: TableFile,
     out: Annotated[
-        Path | None, option("--out", say("Write the table with catalogue keys and units."), "FILE")
+        Path | None,
+        destination("--out", say("Write the table with catalogue keys and units."), *SHEET_ENDINGS),
     ] = None,
     reading: "ReadOptions" = READING,
     output: Output = OUTPUT,

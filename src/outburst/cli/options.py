@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from outburst.cli.declaring import argument, group, option
+from outburst.cli.declaring import argument, destination, group, option
 from outburst.errors import InputError
+from outburst.files import SHEET_ENDINGS
 from outburst.language import say
 
 if TYPE_CHECKING:
@@ -15,8 +16,12 @@ if TYPE_CHECKING:
 
 TableFile = Annotated[Path, argument("FILE", say("A table: CSV, TSV, xlsx, xls or ods."))]
 ModelFile = Annotated[Path, argument("MODEL", say("A model file written by train."))]
-ReportFile = Annotated[Path | None, option("--report", say("Write an HTML report here."), "FILE")]
-SheetFile = Annotated[Path | None, option("--out", say("Write the rows to a .csv or .xlsx file."), "FILE")]
+ReportFile = Annotated[
+    Path | None, destination("--report", say("Write an HTML report here."), ".html", ".htm")
+]
+SheetFile = Annotated[
+    Path | None, destination("--out", say("Write the rows to a .csv or .xlsx file."), *SHEET_ENDINGS)
+]
 Seed = Annotated[
     int, option("--seed", say("The same seed gives the same result."), "N", min=0, max=2**31 - 1)
 ]

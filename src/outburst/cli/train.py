@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from outburst.cli.declaring import argument, option
+from outburst.cli.declaring import argument, destination, option
 from outburst.cli.options import FITTING, READING, SITE, ModelFile, ReportFile, TableFile
 from outburst.cli.output import OUTPUT, Output
 from outburst.cli.slopes import SERIES
@@ -22,7 +22,7 @@ def train(
     method: Annotated[str, option("--method", say("One of: {methods}.", methods=METHODS), "NAME")] = METHODS[
         0
     ],
-    out: Annotated[Path, option("--out", say("Write the model here."), "FILE")] = Path("model.json"),
+    out: Annotated[Path, destination("--out", say("Write the model here."), ".json")] = Path("model.json"),
     report: ReportFile = None,
     fitting: "FitOptions" = FITTING,
     reading: "ReadOptions" = READING,

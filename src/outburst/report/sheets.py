@@ -7,7 +7,7 @@ from typing import BinaryIO
 import polars as pl
 
 from outburst.errors import InputError
-from outburst.files import replacing
+from outburst.files import SHEET_ENDINGS, check_ending, replacing
 from outburst.language import say
 
 EXCEL_ROWS, ROWS_AT_ONCE = 1_048_575, 50_000
@@ -19,13 +19,8 @@ _NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
 _FILLS = {"red": "#f8d7d4", "amber": "#fdecc8", "green": "#dcefdf"}
 
 
-def check_sheet_name(path: Path | None) -> None:
-    if path and path.suffix.lower() not in (".csv", ".xlsx"):
-        raise InputError(say("Cannot write {path}: its name must end in .csv or .xlsx.", path=str(path)))
-
-
 def write_sheet(frame: pl.DataFrame, path: Path, tones: list[str] | None = None) -> None:
-    check_sheet_name(path)
+    check_ending(path, SHEET_ENDINGS)
     with replacing(path) as file:
         if path.suffix.lower() == ".csv":
             _write_csv(frame, file, header=True)
