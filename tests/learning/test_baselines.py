@@ -95,6 +95,18 @@ def test_the_forest_is_the_one_that_scikit_learn_grows(monkeypatch, level_count,
     np.testing.assert_allclose(forest.learn(X, target, level_count).predict(X + 0.1), expected)
 
 
+@pytest.mark.parametrize("subsample", [0.7, 1.0])
+@pytest.mark.parametrize("level_count", [0, 2, 3])
+def test_boosting_grows_the_trees_that_scikit_learn_grows(level_count, subsample):
+    # Few rows and coarse values make many splits tie.
+    rows = X[:40].round()
+    target = np.digitize(y, [18.5, 21.5][: level_count - 1])[:40] if level_count else y[:40]
+    boosting = baselines.GBDT(n_estimators=30, subsample=subsample)
+    theirs = boosting.library_estimator(len(rows), level_count).fit(rows, target)
+    expected = theirs.predict_proba(X) if level_count else theirs.predict(X)
+    np.testing.assert_allclose(boosting.learn(rows, target, level_count).predict(X), expected, rtol=1e-12)
+
+
 def test_the_kernel_machine_matches_the_library():
     svr = make_pipeline(StandardScaler(), SVR(C=3, gamma=0.2, epsilon=support_vectors.EPSILON))
     theirs = TransformedTargetRegressor(svr, transformer=StandardScaler()).fit(X[:80], y[:80]).predict(X)

@@ -45,14 +45,10 @@ def test_xgboost_probabilities_match_the_library(count):
 
 
 @pytest.mark.parametrize("count", [0, 2, 4])
-@pytest.mark.parametrize(
-    ("stem", "export"),
-    [("RandomForest", tree_export.from_forest), ("GradientBoosting", tree_export.from_gbdt)],
-)
-def test_scikit_learn_trees_match_the_library(stem, export, count):
-    model = getattr(ensemble, stem + ("Classifier" if count else "Regressor"))(n_estimators=9, random_state=0)
-    model.fit(X, ranks(count) if count else y)
-    predictor = reloaded(export(model))
+def test_scikit_learn_trees_match_the_library(count):
+    forest = ensemble.RandomForestClassifier if count else ensemble.RandomForestRegressor
+    model = forest(n_estimators=9, random_state=0).fit(X, ranks(count) if count else y)
+    predictor = reloaded(tree_export.from_scikit_learn(model.estimators_, 1 / 9))
     ours = predictor.predict(ROWS)
     np.testing.assert_allclose(ours, (model.predict_proba if count else model.predict)(ROWS), atol=1e-10)
     assert all(np.array_equal(predictor.predict(ROWS[[row]])[0], ours[row]) for row in range(20))

@@ -1,11 +1,13 @@
 """Independent jobs on all cores, or on whatever backend joblib has been given."""
 
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import lru_cache
 from typing import TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 # Each worker loads the training libraries, which takes some 200 MB.
@@ -31,5 +33,11 @@ def run_jobs(
 
 
 def _on_one_thread(place: int, job: Callable[[], Result]) -> tuple[int, Result]:
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         return place, job()
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Finding them takes as long as a small fit, and only an import can add one."""
+    return ThreadpoolController()

@@ -7,9 +7,11 @@ from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from outburst.arrays import Floats
+from outburst.learning.tree_export import from_scikit_learn
+from outburst.predictors.trees import Trees
 
 
-def grow_forest(forest: Any, X: Floats, y: Any) -> list[Any]:
+def grow_forest(forest: Any, X: Floats, y: Any) -> Trees:
     """The very trees that scikit-learn's unfitted ``forest`` would grow on these rows.
 
     On a few hundred rows, its own ``fit`` spends most of its time cloning, seeding and checking each tree.
@@ -25,4 +27,4 @@ def grow_forest(forest: Any, X: Floats, y: Any) -> list[Any]:
             random.seed(seed)
             tree = grower(random_state=random, **settings)
             trees.append(tree.fit(rows, y, sample_weight=drawn.astype(np.float64), check_input=False))
-    return trees
+    return from_scikit_learn(trees, 1 / len(trees))

@@ -17,6 +17,7 @@ from outburst.arrays import Floats
 from outburst.evaluation.folds import Fold
 from outburst.learning import support_vectors, tree_export
 from outburst.learning.bagging import grow_forest
+from outburst.learning.gradient_boosting import boost
 from outburst.learning.learners import (
     AmountLearner,
     Learner,
@@ -55,7 +56,7 @@ class Forest(Learner):
         )
 
     def _learn(self, X: Floats, y: Any, level_count: int) -> Predictor:
-        return tree_export.from_forest(grow_forest(self.library_estimator(len(X), level_count), X, y))
+        return grow_forest(self.library_estimator(len(X), level_count), X, y)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -78,7 +79,7 @@ class GBDT(Learner):
         )
 
     def _learn(self, X: Floats, y: Any, level_count: int) -> Predictor:
-        return tree_export.from_gbdt(self.library_estimator(len(X), level_count).fit(X, y))
+        return boost(self.library_estimator(len(X), level_count), X, y, level_count)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.utils.validation import validate_data
 
 from outburst.arrays import Floats, Ints
+from outburst.evaluation.no_skill import mean_outcome
 from outburst.learning import baselines
 from outburst.learning.directions import MonotonicCst, resolve_directions
 from outburst.learning.grey import grade_columns, nested_groups
@@ -68,7 +69,7 @@ class _GreyStacking(Learner):
         seed = draw_seed(self.random_state)
         folds = inner_folds(X, y, level_count > 0, self.cv, seed)
         if not folds:
-            return constant(np.bincount(y) / len(y) if level_count else y.mean())
+            return constant(mean_outcome(y, level_count))
         judge = Judge(X, y.astype(np.float64), seed)
         # Each fold has its own generator, so no virtual row helps to predict the real row behind it.
         drawn = [self._enlarge(judge, fold.train, fold.test, self._drawings(X)) for fold in folds]

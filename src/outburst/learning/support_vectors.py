@@ -36,9 +36,11 @@ def fit_machine(X: Floats, target: Floats, C: float, gamma: float) -> KernelMach
 def held_out_scores(X: Floats, target: Floats, folds: list[Fold]) -> Callable[[float, float], Floats]:
     """Each row's out-of-fold score as a function of C and gamma. The distances are computed once."""
     distances = squared_distances(X, X)
+    kernel = np.empty_like(distances)
 
     def scores(C: float, gamma: float) -> Floats:
-        kernel, held_out = np.exp(-gamma * distances), np.zeros_like(target)
+        np.exp(np.multiply(distances, -gamma, out=kernel), out=kernel)
+        held_out = np.zeros_like(target)
         for fold in folds:
             columns = kernel.take(fold.train, axis=1)
             weights, bias = _solve(

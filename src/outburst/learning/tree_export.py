@@ -33,24 +33,10 @@ def from_xgboost_classifier(booster: Any) -> Predictor:
     return Softmax(_xgboost_margins(booster))
 
 
-def from_forest(forest: Any) -> Trees:
-    """The mean amount, or probabilities, of a random forest or a list of decision trees."""
-    outputs = slice(None) if hasattr(forest[0], "classes_") else 0
-    return _join([_sklearn_tree(tree, 1 / len(forest), outputs) for tree in forest], 0.0)
-
-
-def from_gbdt(model: Any) -> Predictor:
-    """A gradient boosting model's amount, or its probabilities in the order of its classes."""
-    if not hasattr(model, "classes_"):
-        bases = model.init_.constant_.ravel()
-    else:
-        log_prior = np.log(model.init_.class_prior_)
-        bases = np.diff(log_prior) if len(log_prior) == 2 else log_prior
-    margins = tuple(
-        _join([_sklearn_tree(tree, model.learning_rate, 0) for tree in trees], base)
-        for trees, base in zip(model.estimators_.T, bases, strict=True)
-    )
-    return Softmax(margins) if hasattr(model, "classes_") else margins[0]
+def from_scikit_learn(trees: Sequence[Any], weight: float, base: float = 0.0) -> Trees:
+    """``base`` plus ``weight`` times the sum of the decision trees' amounts, or of their probabilities."""
+    outputs = slice(None) if hasattr(trees[0], "classes_") else 0
+    return _join([_sklearn_tree(tree, weight, outputs) for tree in trees], base)
 
 
 def _sklearn_tree(estimator: Any, weight: float, outputs: int | slice) -> _Tree:
