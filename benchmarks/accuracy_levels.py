@@ -53,7 +53,7 @@ def classifiers(directions, seed):
 
 
 def at_most(model, table, train, test):
-    """P(level <= k) for every level of the table but the last; one absent from training gets no probability."""
+    """P(level <= k) for every level but the last; one absent from training gets no probability."""
     present, ranks = np.unique(table.y[train], return_inverse=True)
     chances = model.fit(table.X[train], ranks).predict_proba(table.X[test])
     return chances @ (present[:, None] <= np.unique(table.y)[:-1])
@@ -74,7 +74,7 @@ def score_splits(table, rows, options):
 
 
 def seismic_bumps(folder):
-    """Hazard grades a to d as numbers. More energy, more bumps and a coal-getting shift all raise the risk."""
+    """Letters as ranks. Worse grades, more energy, more bumps and a coal-getting shift raise the risk."""
     frame = pl.read_csv(Path(folder) / "tables" / "seismic_bumps.csv", infer_schema_length=None)
     frame = frame.with_columns(pl.col(pl.String).rank("dense"))
     X = frame.drop("class").to_numpy().astype(float)

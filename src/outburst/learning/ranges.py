@@ -32,7 +32,8 @@ def calibrate_ranges(held_out_estimates: Floats, y: Floats) -> Ranges:
             estimates, y = estimates[y > 0], y[y > 0]
     fits = [(knee, _fit_centre(estimates, y, knee, odds is not None)) for knee in _knees(y)]
     knee, centre = min(fits, key=lambda fit: _misfit(estimates, y, *fit))
-    errors, shares = _quantiles((np.arcsinh(y / knee) - centre(estimates)) * (1 + CHOICES / rows))
+    choices = CHOICES if odds is None else CHOICES + 2  # The centre's offset and slope.
+    errors, shares = _quantiles((np.arcsinh(y / knee) - centre(estimates)) * (1 + choices / len(y)))
     return Ranges(knee, centre, errors, shares, odds, non_negative, rows)
 
 

@@ -8,10 +8,12 @@ from outburst.predictors.pairs import MOST_RAMPS, Pairs
 from outburst.predictors.ramps import Ramps
 
 PIECES = 10
+# Each ramp spans this many pieces.
 WIDTHS = (1, 3)
-RATE = 0.15
+RATE = 0.2
 STEPS = 250
 RIDGE = 2.0
+# The random shares of rows, of first ramps and of partners that one step may look at.
 ROW_SHARE = 0.7
 FIRST_SHARE = 0.2
 SECOND_SHARE = 0.35

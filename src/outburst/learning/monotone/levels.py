@@ -1,6 +1,5 @@
 """Ordered levels: the blend of their ranks, joined with an ordinal regression on the warped inputs."""
 
-
 import numpy as np
 
 from outburst.arrays import Floats, Ints, Mask

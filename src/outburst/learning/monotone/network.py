@@ -10,9 +10,11 @@ from outburst.predictors.networks import Networks, power_link, soft_positive
 
 UNITS = 6
 WEIGHT_SOFTNESS = 0.3
+# Prior spreads, in units of the target's: the straight unit's weights, the others', and the units' heights.
 LINEAR_SPREAD = 0.7
 WEIGHT_SPREAD = 1.3
 HEIGHT_SPREAD = 0.7
+# The log-normal prior of the link's power.
 USUAL_POWER, POWER_SPREAD = 1.5, 0.7
 LINK_SOFTNESS = 0.03
 
@@ -57,7 +59,7 @@ class _Network:
     def estimate(self, parameters: Floats) -> Floats:
         """The estimates. The intermediate values are kept for ``jacobian`` and ``export``."""
         a, b, c, d, _ = self.ends
-        self.slopes = self.warps.slopes(parameters[a:b].reshape(len(self.pieces), -1))
+        self.slopes, self.slope_changes = self.warps.slopes(parameters[a:b].reshape(len(self.pieces), -1))
         self.warped = (self.slopes @ self.pieces)[:, 0]
         raw = parameters[b:c].reshape(UNITS + 1, -1) + self.anchors
         positive, positive_slopes = soft_positive(raw, WEIGHT_SOFTNESS)
@@ -84,7 +86,7 @@ class _Network:
             self.straight + (self.bent * self.z + self.s_shaped / self.root**2) / self.root
         )
         by_sum = np.vstack([np.ones(rows), by_sum])
-        by_shape = (self.slopes * self.warps.shapes) @ self.pieces * (self.weights.T @ by_sum)[:, None]
+        by_shape = self.slope_changes @ self.pieces * (self.weights.T @ by_sum)[:, None]
         by_weight = by_sum[:, None] * self.warped * self.weight_slopes[:, :, None]
         by_height = self.units * self.height_slopes[:, None]
         parts = [

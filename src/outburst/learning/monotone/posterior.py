@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 from outburst.arrays import Floats
 from outburst.learning.monotone.noise import relative_spread, student_weights, tail_freedom
 
-MOST_STEPS = 30
+MOST_STEPS = 45
 FREEDOM = 10.0
 # A step that gains less than this, in twice the log posterior, has converged.
 SETTLED = 0.2
@@ -30,15 +30,15 @@ def most_probable(model: Model, target: Floats) -> Floats:
 
     The rows' precisions are estimated again every third step, so the noise level sets the regularisation.
     """
-    parameters, damping, identity = np.zeros(model.size), 1.0, np.eye(model.size)
+    parameters, damping = np.zeros(model.size), 1.0
     estimates, variance = model.estimate(parameters), 0.3 * model.variation**2
     roots = np.full(len(target), variance**-0.5)
     for step in range(MOST_STEPS):
         slopes, errors = model.jacobian() * roots, (target - estimates) * roots
-        curvature, downhill = slopes @ slopes.T + identity, slopes @ errors - parameters
+        curvature, downhill = _Curvature(slopes), slopes @ errors - parameters
         loss = errors @ errors + parameters @ parameters
         for _ in range(8):
-            trial = parameters + dposv(curvature + damping * identity, downhill)[1]
+            trial = parameters + curvature.solve(downhill, 1 + damping)
             estimates = model.estimate(trial)
             gain = loss - np.sum(((target - estimates) * roots) ** 2) - trial @ trial
             if gain > 0:
@@ -48,12 +48,31 @@ def most_probable(model: Model, target: Floats) -> Floats:
             break
         parameters, damping = trial, damping / 3
         if step % 3 == 1:
-            leverage = np.sum((dtrtri(dpotrf(curvature, lower=1)[0], lower=1)[0] @ slopes) ** 2, axis=0)
             before = variance
-            roots, variance = _noise(target, estimates, leverage, variance, model.variation)
+            roots, variance = _noise(target, estimates, curvature.leverage(), variance, model.variation)
             if gain < SETTLED and abs(np.log(variance / before)) < 0.05:
                 break
     return parameters
+
+
+class _Curvature:
+    """``slopes @ slopes.T``, worked through the rows where they are fewer (the Woodbury identity)."""
+
+    def __init__(self, slopes: Floats) -> None:
+        self.slopes, self.by_rows = slopes, slopes.shape[1] < len(slopes)
+        self.gram = slopes.T @ slopes if self.by_rows else slopes @ slopes.T
+        self.identity = np.eye(len(self.gram))
+
+    def solve(self, vector: Floats, ridge: float) -> Floats:
+        matrix = self.gram + ridge * self.identity
+        if not self.by_rows:
+            return dposv(matrix, vector)[1]
+        return (vector - self.slopes @ dposv(matrix, vector @ self.slopes)[1]) / ridge
+
+    def leverage(self) -> Floats:
+        """How much of each row's estimate is its own doing."""
+        whiten = dtrtri(dpotrf(self.gram + self.identity, lower=1)[0], lower=1)[0]
+        return 1 - np.sum(whiten**2, axis=0) if self.by_rows else np.sum((whiten @ self.slopes) ** 2, axis=0)
 
 
 def _noise(

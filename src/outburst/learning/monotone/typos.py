@@ -10,7 +10,7 @@ from outburst.learning.monotone.noise import origin_of, relative_spread
 
 # Held-out errors, in robust standard deviations: wild in any row, and wild beside a stray input.
 WILD, SURPRISING = 6.0, 3.0
-# A stray input lies this many spans beyond the bulk of its column, on a logarithmic scale where possible.
+# A stray input lies this many spans beyond the bulk of its column.
 STRAY = 0.75
 FEWEST_ROWS = 10
 
@@ -63,10 +63,13 @@ def _surprise(y: Floats, held_out: Floats, judged: Mask) -> Floats:
 
 
 def _stray_rows(X: Floats) -> Mask:
-    scaled = np.column_stack([compressed(x, x) for x in X.T])
-    low, high = (
-        np.quantile(scaled, 0.02, axis=0, method="higher"),
-        np.quantile(scaled, 0.98, axis=0, method="lower"),
-    )
+    """As given, a long tail would look stray; compressed, a value near zero would. A typo does both ways."""
+    stray = (_far_out(X) & _far_out(np.column_stack([compressed(x, x) for x in X.T]))).any(axis=1)
+    # Typos are rare. Many such rows are how the table is.
+    return stray & (stray.sum() <= 1 + len(X) / 10)
+
+
+def _far_out(X: Floats) -> Mask:
+    low, high = np.quantile(X, 0.02, axis=0, method="higher"), np.quantile(X, 0.98, axis=0, method="lower")
     margin = np.where(high > low, STRAY * (high - low), np.inf)
-    return ((scaled < low - margin) | (scaled > high + margin)).any(axis=1)
+    return (low - margin > X) | (high + margin < X)

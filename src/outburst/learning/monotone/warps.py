@@ -1,4 +1,4 @@
-"""A rising, piecewise straight change of scale for each input, whose shape the network learns."""
+"""A piecewise straight change of scale for each input, whose shape the network learns."""
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from outburst.predictors.ramps import FAR, Ramps
 PIECES = 8
 # Prior spreads of the log-slope's shapes: its level, its trend, and two waves.
 SHAPE_SPREADS = np.array([0.6, 0.4, 0.25, 0.2])
+# A free column's slope may change sign, so its bends are added, this many times over, not multiplied.
+FREE_BEND = 1.5
 
 
 class Warps:
-    """The rise of column ``j`` over piece ``k`` is ``usual[j, k] * exp(coefficients[j] @ shapes[j, :, k])``.
+    """Directed column ``j`` rises by ``usual[j, k] * exp(coefficients[j] @ shapes[j, :, k])`` on piece ``k``.
 
     The usual warp lies halfway between the column as given and its logarithm, and has unit variance. The
     outer pieces run on beyond the training range. ``slots`` places each ramp in the (columns, pieces) grid.
@@ -20,7 +22,7 @@ class Warps:
 
     def __init__(self, X: Floats, directions: Ints) -> None:
         self.usual, places = np.zeros((2, X.shape[1], PIECES))
-        found = []
+        self.free, found = (directions == 0)[:, None, None], []
         for column in np.flatnonzero(np.ptp(X, axis=0)):
             knots = place_knots(X[:, column], PIECES)[:: directions[column] or 1]
             count = len(knots) - 1
@@ -45,9 +47,14 @@ class Warps:
         """``X`` through the usual warps."""
         return (self.usual[:, None] @ self.pieces(X))[:, 0].T
 
-    def slopes(self, coefficients: Floats) -> Floats:
-        """Shape (columns, 1, pieces)."""
-        return self.usual[:, None] * np.exp(np.clip(coefficients[:, None] @ self.shapes, -20, 20))
+    def slopes(self, coefficients: Floats) -> tuple[Floats, Floats]:
+        """The rises as (columns, 1, pieces), and their derivatives as (columns, shapes, pieces)."""
+        level = self.usual[:, None] * np.exp(np.clip(coefficients[:, None, :1] @ self.shapes[:, :1], -20, 20))
+        bend = coefficients[:, None, 1:] @ self.shapes[:, 1:]
+        rising = level * np.exp(np.clip(bend, -20, 20))
+        rises = np.where(self.free, level * (1 + FREE_BEND * bend), rising)
+        by_bend = np.where(self.free, level * FREE_BEND, rising) * self.shapes[:, 1:]
+        return rises, np.concatenate([rises * self.shapes[:, :1], by_bend], axis=1)
 
 
 def _measure_pieces(knots: Floats, x: Floats) -> tuple[Floats, Floats]:
