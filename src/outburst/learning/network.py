@@ -8,7 +8,7 @@ import numpy as np
 from outburst.arrays import Floats, Ints
 from outburst.learning.backpropagation import SmoothLoss, draw_starts
 from outburst.learning.learners import draw_seed, inner_folds
-from outburst.learning.ordinal import fit_cumulative_logit
+from outburst.learning.ordinal import calibrate_score
 from outburst.learning.pinn_loss import outputs
 from outburst.predictors.base import Predictor
 from outburst.predictors.network import SigmoidNetwork
@@ -47,8 +47,8 @@ class UnitTable:
 
     def levels(self, nodes: Floats, held_out: Floats, ranks: Ints) -> Predictor:
         """Cut points are fitted to ``held_out`` scores: those of rows that a fit saw would be too sure."""
-        link = fit_cumulative_logit(held_out, ranks)
-        return OrderedLevels(self.score(nodes), link.slope, link.thresholds)
+        link = calibrate_score(held_out, ranks)
+        return OrderedLevels(ScaledOutput(self.score(nodes), 0.0, float(link.slopes[0])), link.thresholds)
 
 
 def generator(random_state: Any) -> np.random.Generator:
