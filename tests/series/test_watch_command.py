@@ -16,6 +16,11 @@ def test_json_is_one_event_a_line_and_findings_stay_apart(outburst, tmp_path):
     assert json.loads(run.err)["cells"] == ["A3"]
 
 
+def test_json_lines_are_ascii_so_that_any_console_prints_them(outburst, sheet):
+    line = outburst("watch", sheet("甲烷\n1.2\n"), "--interval", 30, "--json").out
+    assert line.isascii() and json.loads(line)["sensor"] == "甲烷"
+
+
 def test_the_report_draws_the_series_in_both_languages_and_keeps_text_as_text(outburst, tmp_path):
     (path := tmp_path / "a.csv").write_text("time,<i>CH4\n2025-01-01 08:00,0.2\n2025-01-01 08:01,1.6\n")
     assert outburst("watch", path, "--report", tmp_path / "r.html").status == 0

@@ -52,6 +52,21 @@ def test_the_first_protocol_scores_four_models_on_the_unseen_half():
     assert len(figure_names(document)) == 4 + 6
 
 
+@pytest.mark.parametrize(("paper", "scores"), [("pinn", "methods"), ("stacking", "leak_free")])
+def test_the_command_follows_a_paper_on_the_users_file(outburst, sheet, tmp_path, monkeypatch, paper, scores):
+    monkeypatch.setattr("outburst.workflows.reproduce_stacking.Protocol", lambda: BRIEF)
+    x = np.arange(24.0)
+    records = sheet({"<b>x": x, "unused": x % 5, "y": 3 * x + x % 2})
+    options = ("--target", "y", "--columns", "<b>x", "--seed", 4, "--report", tmp_path / "r.html")
+    with parallel_config(backend="sequential"):
+        shown = outburst("reproduce", paper, records, *options, "--json").json
+    assert (shown["paper"], shown["rows"], shown["seed"], shown["simulated"]) == (paper, 24, 4, False)
+    assert shown[scores].get("methods", shown[scores])[paper]["r2"] > 0.8
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;x" in page and "<b>x" not in page
+    assert outburst("reproduce", paper, records, "--report", records).status == 2
+
+
 def test_clipping_names_training_cells_and_spares_test_rows():
     faces = simulate_faces(40, events_only=True)
     faces["depth"][:] = np.linspace(400, 600, 40).round()
