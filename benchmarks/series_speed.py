@@ -20,18 +20,7 @@ values = np.resize(pl.read_csv(sys.argv[1])["MM116"].to_numpy(), int(sys.argv[3]
 times = np.datetime64("2025-01-01", "ms") + np.arange(len(values)) * np.timedelta64(30, "s")
 pl.DataFrame({"time": times, "CH4": values}).write_csv(sys.argv[2], datetime_format="%Y-%m-%d %H:%M:%S")
 """
-# Less than watch does: no bad cells, silences or calibration marks, and no events are printed.
-PANDAS = """
-import sys, pandas as pd
-gas = pd.read_csv(sys.argv[1], parse_dates=["time"], index_col="time")["CH4"]
-unusual = False
-for count in (10, 60, 360):
-    slope = gas.diff(count // 2).rolling(count // 2).median()
-    window = gas.rolling(f"{count * 30}s")
-    swing = window.quantile(0.9) - window.quantile(0.1)
-    unusual |= (slope > 3 * slope.abs().rolling("3D").quantile(0.9).shift(60)) & (slope > swing)
-print([int(state.astype(int).diff().eq(1).sum()) for state in (gas >= 1.0, gas >= 1.5, unusual)])
-"""
+PLAIN = Path(__file__).with_name("speed_plain.py")
 FOLLOW = """
 import sys, pathlib
 from outburst.workflows.watch import follow
@@ -63,7 +52,7 @@ def main():
         runs = {
             "Replay of a year, `--json`": (*replay, "--json"),
             "Replay of a year, `--report`": (*replay, "--report", Path(folder, "report.html")),
-            "pandas rolling windows on the same year": ("-c", PANDAS, files[1]),
+            "pandas rolling windows on the same year": (PLAIN, "watch", files[1], "", ""),
             **{f"Following {share} years": ("-c", FOLLOW, path) for share, path in files.items()},
         }
         print("| Run | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")

@@ -47,7 +47,8 @@ def method_scores(
     if alarms:
         warned = np.concatenate([result.warned for result in results[:once]])
         scores |= alarm_counts(np.concatenate(outcomes[:once]) > 0, warned)
-    violations = Violations(*np.sum([[r.violations.count, r.violations.pairs] for r in results], 0).tolist())
+    probes = [result.violations for result in results]
+    violations = Violations(sum(each.count for each in probes), sum(each.pairs for each in probes))
     return scores | {
         "violation_rate": violations.share,
         "fit_seconds": float(np.median([result.fit_seconds for result in results])),
@@ -75,10 +76,6 @@ def standings(y: Floats, folds: Sequence[Fold], results: Results) -> dict[str, d
 
 
 def _loss(y: Floats, estimates: Floats) -> float:
-    return float(
-        np.mean(
-            ranked_probability_scores(y.astype(np.int64), estimates)
-            if estimates.ndim == 2
-            else (estimates - y) ** 2
-        )
-    )
+    if estimates.ndim == 2:
+        return float(ranked_probability_scores(y.astype(np.int64), estimates).mean())
+    return float(np.mean((estimates - y) ** 2))

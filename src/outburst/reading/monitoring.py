@@ -127,15 +127,13 @@ class ExportReader:
         for sensor, at in self._roster.split(body, order, whole, self._findings).items():
             if not self.stamped:
                 times[at] = self._counted(sensor, len(at))
-            for gauge in self._columns.gauges:
-                peaks, levels, known = Concentrations(body, self._columns, at, whole, self._findings).of(
-                    gauge
-                )
-                name = (
-                    f"{sensor} {gauge.name}"
-                    if sensor and len(self._columns.gauges) > 1
-                    else sensor or gauge.name
-                )
+            gauges, cells = (
+                self._columns.gauges,
+                Concentrations(body, self._columns, at, whole, self._findings),
+            )
+            for gauge in gauges:
+                peaks, levels, known = cells.of(gauge)
+                name = f"{sensor} {gauge.name}" if sensor and len(gauges) > 1 else sensor or gauge.name
                 channels[name] = Channel(body.rows[at], times[at], peaks, levels, known & timed[at])
                 self._check_pace(name, channels[name], timed[at])
         self.latest = int(times.max() if whole else times[-1])

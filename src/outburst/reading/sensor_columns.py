@@ -17,7 +17,7 @@ from outburst.reading.numbers import parse_numbers
 from outburst.reading.table import no_such_column, position, unique_names
 
 METHANE = catalogue.INDICATORS["methane"]
-MAXIMUM, MEAN, MINIMUM = STATISTICS = [
+MAXIMUM, MEAN, _ = STATISTICS = [
     re.compile(rf"{chinese}|(?<![a-z])(?:{english})(?![a-z])", re.I)
     for chinese, english in (
         ("最[大高]值?|峰值", "max(?:imum)?|peak"),

@@ -66,13 +66,12 @@ class Tail:
                 return None
             self._inode = os.fstat(file.fileno()).st_ino
             added = file.read(BYTES_AT_ONCE)
-        if self._decoder is None and not (
-            added.isascii() and b"\0" not in added and not self._given_encoding
-        ):
+        plain_ascii = added.isascii() and b"\0" not in added
+        if self._decoder is None and (self._given_encoding or not plain_ascii):
             # The encoding is settled on whole lines, at the first that is not plain ASCII.
-            end = max(map(added.rfind, (b"\n", b"\r"))) + 1 or (
-                len(added) if len(added) == BYTES_AT_ONCE else 0
-            )
+            end = max(added.rfind(b"\n"), added.rfind(b"\r")) + 1
+            if not end and len(added) == BYTES_AT_ONCE:
+                end = len(added)
             if not end:
                 return []
             self._settle_encoding(added[:end])

@@ -13,7 +13,7 @@ from outburst.language import Text, say
 
 Spec = dict[str, Any]
 BLUE, RED, AMBER, GREEN, GREY = "#2b5d8a", "#b3261e", "#c77700", "#2e7d43", "#6b7480"
-MOST_POINTS = 1500
+MOST_POINTS, ROW_HEIGHT = 1500, 26
 _THEME = {
     "font": '"Segoe UI", "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", sans-serif',
     "view": {"stroke": None},
@@ -51,16 +51,33 @@ def layer(mark: str, values: Spec, encoding: Spec, **style: Any) -> Spec:
 
 def bars(names: Sequence[Text], values: ArrayLike, title: Text, signed: bool = False) -> Spec:
     """Horizontal bars. Signed bars are red to the right and blue to the left."""
-    colours = np.where(signed & (np.asarray(values) > 0), RED, BLUE)
+    return coloured_bars(names, values, np.where(signed & (np.asarray(values) > 0), RED, BLUE), title)
+
+
+def coloured_bars(names: Sequence[Text], values: ArrayLike, colours: ArrayLike, title: Text) -> Spec:
     encoding = {
         "y": category("name", axis={"labelLimit": 260}),
         "x": number("value", title),
         "color": category("colour", scale=None),
     }
+    marks = layer("bar", data(name=names, value=values, colour=colours), encoding)
+    return chart(marks, width=280, height=ROW_HEIGHT * len(names))
+
+
+def rates_with_intervals(names: Sequence[Text], shares: Sequence[Spec], title: Text, colour: str) -> Spec:
+    """A dot for each rate, on a line that spans its confidence interval."""
+    low, high = zip(*(share["interval"] for share in shares), strict=True)
+    values = data(name=names, rate=[share["rate"] for share in shares], low=low, high=high)
+
+    def at(field: str) -> Spec:
+        x = number(field, title, axis={"format": "%"}, scale={"domain": [0, 1]})
+        return {"y": category("name"), "x": x}
+
     return chart(
-        layer("bar", data(name=names, value=values, colour=colours), encoding),
+        layer("rule", values, at("low") | {"x2": {"field": "high"}}, color=colour, strokeWidth=2),
+        layer("circle", values, at("rate"), color=colour, size=70, opacity=1),
+        height=ROW_HEIGHT * len(names),
         width=280,
-        height=26 * len(names),
     )
 
 

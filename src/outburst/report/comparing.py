@@ -6,8 +6,7 @@ from typing import Any
 
 from outburst.evaluation.standings import NO_SKILL
 from outburst.language import Text, say
-from outburst.report.charts import AMBER, BLUE, GREY, RED
-from outburst.report.comparison_charts import coloured_bars, rates_with_intervals
+from outburst.report.charts import AMBER, BLUE, GREY, RED, coloured_bars, rates_with_intervals
 from outburst.report.document import Block, Bullets, Document, Figure, Grid, Paragraph, Section
 from outburst.report.scores import agreement_block
 from outburst.report.wording import findings_section, percent, provenance_section

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from outburst.arrays import Floats, Mask
 from outburst.language import Text, say
-from outburst.report.charts import BLUE, GREY, Spec, category, chart, data, layer, number
+from outburst.report.charts import BLUE, GREY, ROW_HEIGHT, Spec, category, chart, data, layer, number
 
 ROC_POINTS = 201
 DASHES = [[10, 3], [3, 2], [6, 4], [1, 0], [8, 3, 2, 3]]
@@ -66,7 +66,7 @@ def paired_boxes(names: Sequence[Text], tables: Mapping[str, Floats], title: Tex
         layer("rule", values, coloured | {"x": number("low", title), "x2": {"field": "high"}}),
         layer("bar", values, coloured | {"x": number("first", title), "x2": {"field": "third"}}),
         layer("tick", values, place | {"x": number("median", title)}, color="white", thickness=2, opacity=1),
-        height=26 * len(names),
+        height=ROW_HEIGHT * len(names),
     )
 
 

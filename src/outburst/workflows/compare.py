@@ -63,9 +63,8 @@ class Comparison:
     def held_out(self, method: str) -> tuple[Floats, Floats]:
         """Outcomes and their forecasts in the first repeat."""
         rows = _tested(self.folds)
-        return self.records.y[rows], np.concatenate([each.estimates for each in self.results[method]])[
-            : len(rows)
-        ]
+        estimates = np.concatenate([each.estimates for each in self.results[method]])
+        return self.records.y[rows], estimates[: len(rows)]
 
     def to_json(self) -> dict[str, Any]:
         target = self.records.target

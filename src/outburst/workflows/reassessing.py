@@ -84,7 +84,7 @@ class FaceWatch:
                 if step < 0:
                     continue
             else:
-                self._slope = None if slope != slope else slope
+                self._slope = None if np.isnan(slope) else slope
             known = None if self._standing["silent"] else self._slope
             assessment, worst, state = self._assess(known, bool(self._standing["alarm"]))
             if self._is_news(time, state):

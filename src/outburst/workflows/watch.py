@@ -226,11 +226,9 @@ class _Sensors:
             readings = Readings(*channel)
             self.heard[name] = (int(channel.times[-1]), now)
             notices += self._notices(name, readings, self.monitors[name].feed(readings), dated)
-        return (
-            sorted(notices, key=lambda notice: notice.event.time)
-            if self.face or len(channels) > 1
-            else notices
-        )
+        if self.face or len(channels) > 1:
+            notices.sort(key=lambda notice: notice.event.time)
+        return notices
 
     def wait(self, latest: int, dated: bool, now: float) -> list[Notice]:
         """A sensor is also silent when the others' rows go on without it."""
