@@ -79,6 +79,18 @@ def test_the_check_rows_are_predicted_again(training):
         load_model(resealed(data))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("part", "field", "value"),
+    [("validation", "scores", {}), ("provenance", "rows", -1), ("cases", "outcomes", [1e308] * 400)],
+)
+def test_a_card_that_later_commands_could_not_use_is_refused(training, part, field, value):
+    data = json.loads(training.model.content)
+    data["card"][part][field] = value
+    with pytest.raises(InputError, match="damaged"):
+        load_model(resealed(data))
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @given(
     st.lists(st.integers(0, 99), min_size=9, max_size=9),

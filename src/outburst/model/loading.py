@@ -8,7 +8,7 @@ import numpy as np
 from outburst.errors import InputError
 from outburst.files import Source, read_source
 from outburst.language import say
-from outburst.model.schema import FORMAT, VERSION, Card, Contents
+from outburst.model.schema import FORMAT, LARGEST_VALUE, VERSION, Card, Contents
 from outburst.model.trained import LIMIT_MB, Model, check_outputs, checksum_of
 from outburst.predictors.forecaster import Forecaster
 from outburst.predictors.storage import from_data
@@ -27,7 +27,8 @@ def load_model(source: Source) -> Model:
         contents = msgspec.convert(data, Contents)
         forecaster = from_data(contents.forecaster, Forecaster)
         _check_agreement(contents.card, forecaster)
-        _check_rows(contents, forecaster)
+        with np.errstate(all="ignore"):
+            _check_rows(contents, forecaster)
     except (
         msgspec.ValidationError,
         ValueError,
@@ -70,6 +71,10 @@ def _check_agreement(card: Card, forecaster: Forecaster) -> None:
         raise ValueError(say("the inputs do not match the arrays"))
     if card.certified != forecaster.certified:
         raise ValueError(say("the certificate does not match the arrays"))
+    if np.abs([forecaster.low, forecaster.high]).max() > LARGEST_VALUE:
+        raise ValueError(say("the inputs do not match the arrays"))
+    for name in ("coverage", "rps" if levels else "mae"):
+        msgspec.convert(card.validation.scores[name], float)
     thresholds = levels - 1 if levels else int(card.target.quiet)
     if (forecaster.ranges is None) != (levels > 1) or len(card.validation.watch_from) != thresholds:
         raise ValueError(say("the target does not match the arrays"))

@@ -1,4 +1,4 @@
-"""What a model file holds. docs/file-formats.md describes each field."""
+"""What a model file holds. docs/model-files.md describes each field."""
 
 from typing import Annotated, Any, Literal
 
@@ -9,6 +9,8 @@ from outburst.language import Text
 
 FORMAT = "outburst-model"
 VERSION = 1
+LARGEST_VALUE = 1e30
+Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 
 
 class Record(Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
@@ -67,7 +69,7 @@ class Provenance(Record, frozen=True, kw_only=True):
     program: str
     method: str
     seed: int
-    rows: int
+    rows: Annotated[int, Meta(gt=0, lt=2**31)]
     sources: tuple[SourceFile, ...]
     simulated: bool
 
@@ -79,14 +81,14 @@ class Validation(Record, frozen=True, kw_only=True):
     scores: dict[str, Any]
     no_skill: dict[str, Any]
     skilful: bool
-    watch_from: tuple[float, ...]
+    watch_from: tuple[Annotated[float, Meta(ge=0, le=1)], ...]
 
 
 class Cases(Record, frozen=True, kw_only=True):
     """Past records to show beside a forecast, and a fingerprint of every training row."""
 
-    inputs: list[list[float | None]]
-    outcomes: list[float]
+    inputs: list[list[Value | None]]
+    outcomes: list[Value]
     sources: list[int]
     rows: list[int]
     fingerprints: list[int]

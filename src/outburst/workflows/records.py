@@ -12,7 +12,7 @@ from outburst.errors import InputError
 from outburst.files import Source
 from outburst.findings import Finding
 from outburst.language import Message, say
-from outburst.model.schema import Input, Target
+from outburst.model.schema import LARGEST_VALUE, Input, Target
 from outburst.reading import ReadOptions, Table
 from outburst.workflows.inputs import (
     as_input,
@@ -25,7 +25,6 @@ from outburst.workflows.options import FitOptions
 from outburst.workflows.targets import choose_target, outcomes_of
 
 FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 8, 500_000, 200
-LARGEST_VALUE = 1e30
 # The first paper drops what is more than a fifth missing.
 MOST_MISSING = 0.2
 
