@@ -165,6 +165,21 @@ def test_a_reading_ignored_in_training_is_still_checked_in_a_forecast(sheet):
     assert set(predict(model, faces).warnings) == {2}
 
 
+def test_words_for_no_outburst_and_for_the_structure_are_numbers(sheet):
+    rows = "".join(
+        f"{grade},{tonnes}\n" for grade, tonnes in [("简单", "未突出"), ("中等", "无突出"), ("复杂", 40)] * 3
+    )
+    records = train([sheet("地质构造,突出强度\n" + rows)], "xgboost").records
+    assert records.X[:3, 0].tolist() == [1, 2, 3] and records.y[:3].tolist() == [0, 0, 40]
+    assert records.target.quiet and not records.target.labels
+
+
+def test_score_judges_the_warning_under_the_sites_circumstances(outburst, model_file, sheet):
+    command = ["score", model_file, sheet(simulate_faces(60, 5)), "--json"]
+    assert outburst(*command).json["scores"]["quiet_green"]["of"] > 0
+    assert outburst(*command, "--precursors").json["scores"]["quiet_green"]["of"] == 0
+
+
 def test_the_svm_refuses_a_large_table_at_once(sheet):
     with pytest.raises(InputError, match="rows at most"):
         train([sheet(simulate_faces(60_000, 1))], "svm")

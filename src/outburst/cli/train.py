@@ -46,6 +46,7 @@ def score(
     file: TableFile,
     report: ReportFile = None,
     reading: "ReadOptions" = READING,
+    site: "Site" = SITE,
     series: "SeriesChoice | None" = SERIES,
     output: Output = OUTPUT,
 ) -> None:
@@ -53,6 +54,6 @@ def score(
     from outburst.report.scoring import scoring_document
     from outburst.workflows.score import score
 
-    protect_inputs([report], [model, file, series.path if series else None])
-    result = score(load_model(model), file, reading, series)
+    protect_inputs([report], [model, file, site.rule_file, series.path if series else None])
+    result = score(load_model(model), file, reading, series, site)
     output.show(result.to_json, lambda: scoring_document(result), report)

@@ -5,7 +5,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from outburst.catalogue import Indicator
+from outburst.catalogue import Indicator, means_no_outburst
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import fold, plain, squash
 
@@ -82,6 +82,11 @@ def absence(text: str) -> Form | None:
     return Form.NOT_MEASURED if _NOT_MEASURED.fullmatch(folded) else None
 
 
+def is_nothing(text: str) -> bool:
+    """Whether a cell says in words that nothing happened, as 无 and 未突出 do."""
+    return text.casefold() in NOTHING or (not text[:1].isdigit() and means_no_outburst(text))
+
+
 def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Marks()) -> Cell:  # noqa: B008
     """Read a number, a grade, a bound or a range.
 
@@ -94,7 +99,7 @@ def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Mar
         return Cell(form)
     written = plain(_WIDE_COMMA.sub("、", text)).casefold().replace("。", ".").replace("’", "'")
     written = written.lstrip("'=").strip('"')
-    if written in NOTHING and indicator and indicator.key == "intensity":
+    if indicator and indicator.key == "intensity" and is_nothing(written):
         return Cell(Form.REWRITTEN, 0, 0)  # No outburst, so no tonnes.
     if written in NOTHING:
         return Cell(Form.NOT_MEASURED)

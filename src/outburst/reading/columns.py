@@ -7,7 +7,7 @@ from outburst.errors import InputError
 from outburst.findings import Finding
 from outburst.language import Message, say
 from outburst.reading.assignment import Assignment, Choices, assign
-from outburst.reading.cells import NOTHING, Form, Marks, absence, parse_cell
+from outburst.reading.cells import Form, Marks, absence, is_nothing, parse_cell
 from outburst.reading.dates import is_date
 from outburst.reading.grid import FEW, excerpt
 from outburst.reading.layout import Body
@@ -125,7 +125,7 @@ def _kind(part: Assignment, scan: Scan) -> str:
         len(cell) > 5 and not cell.replace(".", "", 1).isdigit() and is_date(cell) for cell in cells
     ) > len(cells):
         return "date"
-    cells = [cell for cell in cells if cell.casefold() not in NOTHING]
+    cells = [cell for cell in cells if not is_nothing(cell)]
     numbers = sum(
         any(parse_cell(cell, part.indicator, Marks(mark)).form in _NUMERIC for mark in ".,") for cell in cells
     )

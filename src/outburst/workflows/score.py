@@ -57,11 +57,15 @@ class Scoring:
 
 
 def score(
-    model: Model, data: Any, reading: ReadOptions | None = None, series: SeriesChoice | None = None
+    model: Model,
+    data: Any,
+    reading: ReadOptions | None = None,
+    series: SeriesChoice | None = None,
+    site: Site | None = None,
 ) -> Scoring:
     table = read_for(model, data, reading, series)
     outcomes = outcomes_of(model.card.target, table)
-    assessment = apply_model(model, table, Site())
+    assessment = apply_model(model, table, site or Site())
     outlook = assessment.outlook
     assert outlook is not None
     unknown = np.isnan(outcomes)
