@@ -1,5 +1,6 @@
 import hashlib
 import random
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -184,3 +185,13 @@ def test_titles_and_footnotes_that_bear_on_the_verdict_are_heeded():
 def test_a_spare_separator_on_every_line_is_harmless_unless_numbers_moved():
     assert read("Smax,K1,notes\n3,0.9,ok,")["k1"][0] == 0.9
     assert read("Smax,K1,notes\n3,0,9,").column("K1").unreadable[0]
+
+
+def test_an_endless_line_is_refused_before_it_is_split():
+    file = Upload("t.csv", b"K1," * 1_000_000)
+    tracemalloc.start()
+    with pytest.raises(InputError, match="column 1000001"):
+        read_table(file)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * len(file.content)

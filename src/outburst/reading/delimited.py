@@ -24,6 +24,7 @@ _CANDIDATES = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
 _OTHER_FORMATS = ("<htm", "<!doc", "<?xml", "<table", "<meta", "%pdf")
 _FIRST_LINES = 1000
 _BATCH = 20_000
+_LONG_LINE = 1_000_000
 _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
 
 
@@ -115,7 +116,16 @@ def _trimmed(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.select(pl.when(trimmed != "").then(trimmed))
 
 
+def _bounded(lines: Iterator[str], separator: str, name: str) -> Iterator[str]:
+    """Splitting a line takes many times its size, so an endless one is refused first."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > _LONG_LINE:
+            limits.check_size(name, number, line.count(separator) + 1)
+        yield line
+
+
 def _records(lines: Iterator[str], separator: str, name: str) -> Iterator[list[str]]:
+    lines = _bounded(lines, separator, name)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 0
     with suppress(csv.Error):
