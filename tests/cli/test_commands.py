@@ -237,3 +237,31 @@ def test_options_state_the_circumstances(outburst, sheet):
     assert verdicts("--no-structural-zone") == ["below_limits"] * 2
     assert verdicts("--structural-zone", "--by-row") == ["danger", "below_limits"]
     assert verdicts("--no-structural-zone", "--precursors") == ["danger"] * 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sets a POSIX limit")
+@pytest.mark.parametrize("name", ["o.csv", "o.xlsx"])
+def test_a_disk_that_fills_midway_leaves_the_earlier_file(past_records, sheet, name):
+    import resource
+
+    earlier = sheet("earlier", name)
+    run = subprocess.run(
+        [sys.executable, "-m", "outburst", "check", past_records, "--out", earlier],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+    )
+    assert run.returncode == 2 and run.stderr.startswith("Cannot write") and "Traceback" not in run.stderr
+    assert earlier.read_text() == "earlier"
+
+
+def test_a_mistyped_command_is_explained_in_chinese(outburst):
+    run = outburst("check", "--lang", "zh")
+    assert run.status == 2 and "命令输入有误" in run.err and "FILE" in run.err
+
+
+def test_chinese_labels_and_minus_signs_are_text_in_the_charts(outburst, model_file, past_records, tmp_path):
+    outburst("explain", model_file, past_records, "--row", 3, "--report", tmp_path / "r.html")
+    labels = re.findall(r"<text [^>]*>([^<]*)</text>", (tmp_path / "r.html").read_text(encoding="utf-8"))
+    assert any("瓦斯压力" in label for label in labels)
+    assert any(re.fullmatch(r"−[\d.]+", label) for label in labels)

@@ -156,11 +156,10 @@ def test_a_header_whose_unit_was_overruled_in_training_is_not_believed_later(she
     assert model.read(faces, reading)["gas_pressure"] == pytest.approx(faces["gas_pressure (kPa)"])
 
 
-def test_a_reading_ignored_in_training_is_still_checked_in_a_forecast(sheet):
+@pytest.mark.parametrize("key", ["ignore", "elevation"])
+def test_a_reading_set_aside_in_training_is_still_checked_in_a_forecast(sheet, key):
     faces = simulate_faces(30, 1) | {"K1": [0.9] * 30, "S": [9] * 30}
-    model = train(
-        [sheet(faces)], "xgboost", reading=ReadOptions(mapping={"K1": "ignore", "S": "ignore"})
-    ).model
+    model = train([sheet(faces)], "xgboost", reading=ReadOptions(mapping={"K1": key, "S": "ignore"})).model
     assert model.card.mapping == {"S": "ignore"}
     assert set(predict(model, faces).warnings) == {2}
 
@@ -178,6 +177,16 @@ def test_score_judges_the_warning_under_the_sites_circumstances(outburst, model_
     command = ["score", model_file, sheet(simulate_faces(60, 5)), "--json"]
     assert outburst(*command).json["scores"]["quiet_green"]["of"] > 0
     assert outburst(*command, "--precursors").json["scores"]["quiet_green"]["of"] == 0
+
+
+def test_a_missing_input_is_refused_with_a_remedy_that_works(sheet):
+    faces = simulate_faces(30, 1)
+    records = sheet(faces | {"风量": 2 * faces["depth"]})
+    model = train([records], "xgboost", FitOptions(columns=("depth", "风量"))).model
+    with pytest.raises(InputError, match="give its column that header"):
+        model.predict(faces)
+    with pytest.raises(InputError, match="--map HEADER=depth"):
+        model.predict({"风量": [900]})
 
 
 def test_the_svm_refuses_a_large_table_at_once(sheet):

@@ -46,8 +46,16 @@ def _run(arguments: list[str]) -> None:
     try:
         app.main(arguments, prog_name="outburst", standalone_mode=False)
     except click.ClickException as error:
-        error.show()
-        sys.exit(REFUSED)
+        if isinstance(error, click.exceptions.NoArgsIsHelpError):
+            _refuse(error.format_message())
+        _refuse(
+            str(
+                say(
+                    "The command is mistyped: {cause} Add --help to see its usage.",
+                    cause=error.format_message(),
+                )
+            )
+        )
     except click.Abort:
         sys.exit(INTERRUPTED)
     sys.stdout.flush()

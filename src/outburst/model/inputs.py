@@ -16,15 +16,18 @@ from outburst.reading import Column, ReadOptions, Table
 def column_for(quantity: Quantity, table: Table) -> Column:
     column = table.find(quantity.name)
     if column is None:
+        remedy = say("Add it, or give its column that header.")
+        if quantity.key:
+            remedy = say("Add it, or point to it with --map HEADER={key}.", key=quantity.key)
         raise InputError(
             say(
-                '{file} has no column for {title} ("{header}" in training). Its columns are: {headers}. Add '
-                "it, "
-                "or point to it with --map HEADER=KEY.",
+                '{file} has no column for {title} ("{header}" in training). Its columns are: {headers}. '
+                "{remedy}",
                 file=table.source,
-                title=quantity.name,
+                title=quantity.title,
                 header=quantity.header,
                 headers=[column.header for column in table.columns],
+                remedy=remedy,
             )
         )
     return column

@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from traceback import clear_frames
 from typing import BinaryIO
 
 import polars as pl
@@ -25,7 +26,14 @@ def write_sheet(frame: pl.DataFrame, path: Path, tones: list[str] | None = None)
         if path.suffix.lower() == ".csv":
             _write_csv(frame, file, header=True)
         else:
-            file.write(xlsx_bytes(frame, tones))
+            from xlsxwriter.exceptions import FileCreateError
+
+            try:
+                file.write(xlsx_bytes(frame, tones))
+            except FileCreateError as error:  # The library's own temporary files met a full disk.
+                # Its half-written archive would otherwise complain as Python exits.
+                clear_frames(error.args[0].__traceback__)
+                raise error.args[0] from None
 
 
 def csv_bytes(frame: pl.DataFrame, header: bool = True) -> bytes:

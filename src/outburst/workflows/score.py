@@ -75,6 +75,8 @@ def score(
         (say("Rows that the model was trained on are skipped."), seen),
     )
     findings = [Finding("skipped", message, table.rows[rows]) for message, rows in skipped if rows.any()]
+    if unknown.all():
+        raise InputError(say("{file} has no row with an outcome.", file=table.source))
     if not (new := ~unknown & ~seen).any():
         raise InputError(
             say("{file} has no row with an outcome that the model was not trained on.", file=table.source)

@@ -29,7 +29,6 @@ from outburst.model.labels import folded
 from outburst.model.schema import Card, Cases, Provenance, Slope, SourceFile, Validation
 from outburst.progress import Progress, silent
 from outburst.reading import ReadOptions, Table
-from outburst.reading.assignment import IGNORE
 from outburst.workflows.options import METHODS, FitOptions, SeriesChoice, method_named
 from outburst.workflows.records import Records, gather_records, read_tables
 from outburst.workflows.validation import HeldOut, hold_out, validate, with_ranges
@@ -96,7 +95,7 @@ def train(
     final = fits.pop()
     held = hold_out(records, folds, [fit.forecaster for fit in fits])
     forecaster = with_ranges(final.forecaster, held.estimates, y)
-    mapping, units = _remembered(tables, reading)
+    mapping, units = _remembered(records, reading)
     card = Card(
         inputs=records.inputs,
         target=records.target,
@@ -127,8 +126,10 @@ def _with_slopes(tables: list[Table], series: SeriesChoice | None) -> tuple[list
     return [with_dynamic_slope(table, options) for table in tables], slope
 
 
-def _remembered(tables: Sequence[Table], reading: ReadOptions) -> tuple[dict[str, str], dict[str, str]]:
+def _remembered(records: Records, reading: ReadOptions) -> tuple[dict[str, str], dict[str, str]]:
     """The user's mapping and units, by header."""
+    tables, learned = records.tables, (*records.inputs, records.target)
+    needed = {folded(quantity.header) for quantity in learned if quantity.key}
     columns = [
         column for table in tables for name in reading.units or () if (column := table.find(name)) is not None
     ]
@@ -136,7 +137,9 @@ def _remembered(tables: Sequence[Table], reading: ReadOptions) -> tuple[dict[str
     mapping = {
         header: key
         for header, key in (reading.mapping or {}).items()
-        if folded(key) != IGNORE or not catalogue.understand(header).statutory
+        if folded(header) in needed
+        or catalogue.understand(key).statutory
+        or not catalogue.understand(header).statutory
     }
     return mapping, {column.header: column.unit for column in columns if column.unit}
 
