@@ -75,6 +75,14 @@ def test_green_never_outlives_its_values(visit):
     assert page.locator(".green").count() == 0
 
 
+def test_the_verdict_follows_the_note(visit):
+    page = visit("/?reading.gas_pressure=0.5&reading.gas_content=5")
+    expect(page.locator(HEADLINE)).to_have_class("green")
+    page.get_by_label("Note (optional)").press_sequentially("blowout in hole 2", delay=20)
+    expect(page.locator(HEADLINE)).to_contain_text("Danger")
+    expect(page.get_by_label("Note (optional)")).to_have_value("blowout in hole 2")
+
+
 def test_the_simulated_example_takes_one_click(visit):
     page = visit("/")
     page.get_by_role("button", name="Simulated example").click()

@@ -43,6 +43,15 @@ def test_a_mistyped_reading_is_never_green(client, typed):
     assert GREEN not in verdict(client, **QUIET | {"reading.gas_pressure": typed})
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_note_that_reports_a_precursor_is_never_green(client, language):
+    def shown(note):
+        return client.post(f"/face/verdict?lang={language}", data=QUIET | {"note": note}).text
+
+    assert GREEN in shown("night shift, 12 m in")
+    assert '<p class="red">' in shown("2号孔喷孔") and GREEN not in shown("drill jammed")
+
+
 def test_precursors_alone_are_danger_and_an_empty_form_is_no_verdict(client):
     assert "Statutory verdict: Danger" in verdict(client, precursors="true")
     assert "Statutory verdict" not in verdict(client, label="A")

@@ -89,6 +89,8 @@ def entered(state: Held, sent: Form) -> Face:
     query = structs.replace(sent.query(PredictQuery), map=mapping, unit=units)
     blank = not any(cells.values()) and not query.precursors
     cells[str(catalogue.INDICATORS["face"].name)] = label
+    if note:
+        cells[str(catalogue.INDICATORS["notes"].name)] = note
     if simulated:
         cells[str(catalogue.INDICATORS["source"].name)] = str(say("simulated"))
     table = read_records([cells], label or str(say("This face")), mapping=mapping, units=units)

@@ -100,7 +100,7 @@ function glanceAt(glance) {
 }
 
 function address(form) {
-  const filled = [...new FormData(form)].filter(([name, value]) => value && name !== "note");
+  const filled = [...new FormData(form)].filter(([, value]) => value);
   const asked = new URLSearchParams(location.search).get("lang");
   return `?${new URLSearchParams(asked ? [...filled, ["lang", asked]] : filled)}`;
 }

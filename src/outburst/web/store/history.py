@@ -55,7 +55,7 @@ class History:
             "options": json.dumps(options, ensure_ascii=False),
         }
         words = [record[name] or "" for name in _SEARCHED]
-        for column in (column for key in ("mine", "seam", "face") for column in table.find_all(key)):
+        for column in (column for key in ("mine", "seam", "face", "notes") for column in table.find_all(key)):
             words += column.text.drop_nulls().unique(maintain_order=True).to_list()
         record |= {
             "search_text": _folded("\n".join(words)),
@@ -95,7 +95,8 @@ class History:
 
 
 def _readings(assessment: Assessment) -> str:
-    cells = [f"{column.header}: {column.text[0]}" for column in assessment.table.columns if column.text[0]]
+    filled = [column for column in assessment.table.columns if column.text[0] and column.key != "notes"]
+    cells = [f"{column.header}: {column.text[0]}" for column in filled]
     return "; ".join([*cells, *map(str, circumstances(assessment.site))])
 
 
