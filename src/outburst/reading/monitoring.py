@@ -127,10 +127,8 @@ class ExportReader:
         for sensor, at in self._roster.split(body, order, whole, self._findings).items():
             if not self.stamped:
                 times[at] = self._counted(sensor, len(at))
-            gauges, cells = (
-                self._columns.gauges,
-                Concentrations(body, self._columns, at, whole, self._findings),
-            )
+            gauges = self._columns.gauges
+            cells = Concentrations(body, self._columns, at, whole, self._findings)
             for gauge in gauges:
                 peaks, levels, known = cells.of(gauge)
                 name = f"{sensor} {gauge.name}" if sensor and len(gauges) > 1 else sensor or gauge.name

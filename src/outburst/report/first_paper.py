@@ -1,6 +1,7 @@
 """The result of ``reproduce pinn``."""
 
 from functools import partial
+from typing import Any
 
 from outburst.evaluation.metrics import BAND
 from outburst.language import Text, say
@@ -78,36 +79,16 @@ def _headline(result: FirstPaper) -> Paragraph:
 
 
 def _scores(result: FirstPaper) -> Grid:
+    def cells(test: dict[str, Any]) -> list[object]:
+        return [test["r2"], test["rmse"], test["mae"], percent(test["mape"]), percent(test["within_15"])]
+
     rows = [
-        (MODEL_NAMES[name], each.test, each.training["r2"], each.violation_rate)
+        [MODEL_NAMES[name], *cells(each.test), each.training["r2"], percent(each.violation_rate)]
         for name, each in result.methods.items()
     ]
-    return Grid(
-        "scores",
-        [
-            say("Model"),
-            "R²",
-            "RMSE",
-            "MAE",
-            "MAPE",
-            say("Within ±15%"),
-            say("R² on training rows"),
-            say("Wrong direction"),
-        ],
-        [
-            [
-                name,
-                test["r2"],
-                test["rmse"],
-                test["mae"],
-                percent(test["mape"]),
-                percent(test["within_15"]),
-                r2,
-                percent(rate),
-            ]
-            for name, test, r2, rate in [*rows, (say("Always the mean"), result.no_skill, None, None)]
-        ],
-    )
+    rows.append([say("Always the mean"), *cells(result.no_skill), None, percent(None)])
+    errors: list[Text] = ["R²", "RMSE", "MAE", "MAPE", say("Within ±15%")]
+    return Grid("scores", [say("Model"), *errors, say("R² on training rows"), say("Wrong direction")], rows)
 
 
 def _caveats(result: FirstPaper) -> list[Block]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from outburst.arrays import Floats
+from outburst.evaluation.metrics import BAND
 from outburst.evaluation.scores import scores_of
 from outburst.language import Text, say
 from outburst.model.schema import Target
@@ -56,7 +57,7 @@ def agreement_block(target: Target, y: Floats, estimates: Floats) -> Block:
     """Observed against forecast: a scatter for amounts, a confusion matrix for levels."""
     if not target.labels:
         caption = say("Rows that the fit never saw. The band is ±15%.")
-        return Figure("observed-predicted", caption, lambda: observed_against_predicted(y, estimates, 0.15))
+        return Figure("observed-predicted", caption, lambda: observed_against_predicted(y, estimates, BAND))
     counts = zip(target.labels, scores_of(y, estimates)["confusion"], strict=True)
     rows = [[label, *row] for label, row in counts]
     return Grid("confusion", [say("Observed ↓ forecast →"), *target.labels], rows)

@@ -6,6 +6,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Ints
 from outburst.language import Text, say
+from outburst.reading.dates import DAY_MS
 from outburst.reading.monitoring import Channel
 from outburst.report.charts import AMBER, BLUE, GREY, RED, Spec, category, chart, data, layer, number
 from outburst.series.events import KINDS, Event
@@ -14,7 +15,6 @@ from outburst.series.limits import Limits
 WIDTH = 760
 NAMES = {"alarm": say("Alarm"), "power_cut": say("Power cut"), "trend": say("Trend"), "silent": say("Silent")}
 _COLOURS = {"alarm": "#e0685f", "power_cut": RED, "trend": AMBER, "silent": GREY}
-_DAY_MS = 86_400_000
 
 
 def series_chart(channel: Channel, events: Sequence[Event], limits: Limits, dated: bool, end: int) -> Spec:
@@ -63,7 +63,7 @@ def _time_axis(start: int, end: int, dated: bool) -> Spec:
     if not dated:
         return number("x", say("Hours"), scale={"domain": [start / 3.6e6, end / 3.6e6], "nice": False})
     # Times are drawn as they were written, whatever this computer's time zone.
-    style = "%Y-%m-%d" if end - start > 8 * _DAY_MS else "%m-%d %H:%M"
+    style = "%Y-%m-%d" if end - start > 8 * DAY_MS else "%m-%d %H:%M"
     axis = {"format": style, "tickCount": 7, "labelOverlap": True}
     return {
         "field": "x",
@@ -91,16 +91,15 @@ def _lanes(events: Sequence[Event], start: int, end: int, scale: int, x: Spec) -
     spans: list[tuple[str, float, float]] = []
     pixel = (end - start) / WIDTH
     for kind in KINDS:
-        depth = np.zeros(WIDTH + 3, dtype=np.int64)
+        steps = np.zeros(WIDTH + 3, dtype=np.int64)
         for event in events:
-            if event.kind in (kind, f"{kind}_end"):
-                began = event.kind == kind
-                depth[min(int((event.time - start) / pixel), WIDTH - 2) + 2 * (not began)] += (
-                    1 if began else -1
-                )
-        edges = start + pixel * np.flatnonzero(
-            np.diff(np.cumsum(depth)[:WIDTH] > 0, prepend=False, append=False)
-        )
+            column = min(int((event.time - start) / pixel), WIDTH - 2)
+            if event.kind == kind:
+                steps[column] += 1
+            elif event.kind == f"{kind}_end":
+                steps[column + 2] -= 1
+        covered = np.cumsum(steps)[:WIDTH] > 0
+        edges = start + pixel * np.flatnonzero(np.diff(covered, prepend=False, append=False))
         spans += [(kind, first / scale, last / scale) for first, last in edges.reshape(-1, 2).tolist()]
     values = data(
         lane=[NAMES[kind] for kind, _, _ in spans],

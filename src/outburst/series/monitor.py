@@ -88,10 +88,11 @@ class Monitor:
         signs = self._trend.follow(seconds[indices], readings.levels[indices], readings.peaks[indices])
         at = indices[signs.at]
         minutes = 60 * (signs.limit - readings.peaks[at]) / np.where(signs.slope > 0, signs.slope, np.nan)
-        slopes, swings, minutes = np.round([signs.slope, np.nan_to_num(signs.swing), minutes], 6).tolist()
-        said = (signs.on.tolist(), signs.limit.tolist(), signs.cause.tolist(), slopes, swings, minutes)
-        for (index, where), on, limit, cause, slope, swing, left in zip(readings.at(at), *said, strict=True):
+        figures = np.round([signs.slope, np.nan_to_num(signs.swing), minutes], 6).T.tolist()
+        said = zip(signs.on.tolist(), signs.limit.tolist(), signs.cause.tolist(), figures, strict=True)
+        for (index, where), (on, limit, cause, figure) in zip(readings.at(at), said, strict=True):
             if on:
+                slope, swing, left = figure
                 left = left if slope > 0 else None
                 yield index, Event("trend", *where, limit, CAUSES[cause], slope, swing, left)
             else:

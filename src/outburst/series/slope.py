@@ -13,7 +13,7 @@ SLOPE_UNIT = "%/h"
 HOUR = 3600.0
 FEWEST_READINGS = 4
 _MOST_PAIRS = 256
-_CELLS_AT_ONCE = 2**15
+_CELLS_AT_ONCE = 2**16
 
 
 def dynamic_slopes(times: ArrayLike, values: ArrayLike, at: ArrayLike, window_seconds: float) -> Floats:

@@ -11,6 +11,7 @@ from sklearn.preprocessing import MinMaxScaler
 from outburst.arrays import Floats, Ints
 from outburst.evaluation.folds import Fold, make_folds
 from outburst.evaluation.metrics import amount_metrics
+from outburst.evaluation.no_skill import no_skill_scores
 from outburst.evaluation.violations import measure_violations
 from outburst.files import Source
 from outburst.findings import Finding
@@ -112,7 +113,7 @@ def reproduce_pinn(
         records,
         split,
         methods,
-        amount_metrics(y[split.test], np.full(len(split.test), y[split.train].mean())),
+        no_skill_scores(y, 0, [split]),
         scaler.inverse_transform(grid).T,
         pinn.losses_ | {"lambda_s": pinn.lambda_s_, "lambda_p": pinn.lambda_p_},
         records.findings + _clipped(records, split.train, fence),
