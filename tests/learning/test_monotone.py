@@ -193,3 +193,12 @@ def test_level_probabilities_recover_planted_ones():
     assert np.abs(found[:, 1:] - truth).mean() < 0.025
     # The rarest level, about 3% of rows, is the forecast where it is likely.
     assert model.predict([[3.0, -2.0]]).tolist() == ["large"]
+
+
+def test_a_rare_dangerous_level_is_neither_drowned_nor_taken_for_a_typo():
+    X = np.random.default_rng(0).uniform(size=(300, 2))
+    levels = 1 + (X[:, 0] > 0.98).astype(int) - (X[:, 0] < 0.03)
+    levels[np.argsort(X[:, 0])[150]] = 2
+    model = MonotoneClassifier([1, 0]).fit(X, levels)
+    assert model.suspect_rows_.size == 0
+    assert model.predict([[0.6, 0.5], [0.999, 0.5]]).tolist() == [1, 2]

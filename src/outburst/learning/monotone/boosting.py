@@ -1,6 +1,9 @@
 """The member for thresholds: boosting on pairs of ramps, like shallow trees with sloping splits."""
 
+from dataclasses import replace
+
 import numpy as np
+from numpy.typing import NDArray
 
 from outburst.arrays import Floats, Ints, Mask
 from outburst.learning.monotone.knots import place_knots
@@ -50,7 +53,7 @@ def boost_pairs(
 class _Search:
     """Like a tree of depth two: the best ramp among a random few, then its best partner."""
 
-    def __init__(self, sides: Floats, training: Mask, rng: np.random.Generator) -> None:
+    def __init__(self, sides: NDArray[np.float32], training: Mask, rng: np.random.Generator) -> None:
         self.sides, self.squares, self.rng = sides, sides**2, rng
         self.training = training.astype(np.float32)
         self.counts = self.training.sum(axis=1, keepdims=True)
@@ -91,5 +94,5 @@ def _collect(ramps: Ramps, terms: Ints, heights: Floats, X: Floats, y: Floats) -
     alone, paired = second < 0, (second >= 0) & (heights > 0)
     singles = np.bincount(first, heights * alone, minlength=len(ramps))
     both, either = (heights * (side == 0))[paired], (heights * (side == 1))[paired]
-    arrays = (singles, first[paired], second[paired], both, either)
-    return Pairs(ramps, float(np.mean(y - Pairs(ramps, 0.0, *arrays).predict(X))), *arrays)
+    model = Pairs(ramps, 0.0, singles.astype(np.float64), first[paired], second[paired], both, either)
+    return replace(model, offset=float(y.mean() - model.predict(X).mean()))

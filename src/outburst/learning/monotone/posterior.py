@@ -85,5 +85,5 @@ def _noise(
     squares = (errors / spread) ** 2
     for _ in range(3):
         trust = student_weights(squares * unshrunk, variance, freedom)
-        variance = (trust @ squares + 1e-7 * variation**2) / max(len(errors) - leverage.sum(), 1)
+        variance = float(trust @ squares + 1e-7 * variation**2) / max(len(errors) - leverage.sum(), 1)
     return np.sqrt(trust / variance) / spread, variance

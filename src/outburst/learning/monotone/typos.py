@@ -13,6 +13,8 @@ WILD, SURPRISING = 6.0, 3.0
 # A stray input lies this many spans beyond the bulk of its column.
 STRAY = 0.75
 FEWEST_ROWS = 10
+# A target with so few values is a level, and a rare level is never taken for a typo.
+MOST_GRADES = 10
 
 
 class Typos(NamedTuple):
@@ -34,14 +36,15 @@ def find_typos(X: Floats, y: Floats, held_out: Floats) -> Typos:
     as the most extreme of the credible values: if it is true, it still counts as the worst event on record.
     An extreme target that its inputs foretold is not wild.
     """
-    # A zero is no typo, and where zeros are the rule their small errors would make every event look wild.
-    judged = y != 0 if np.mean(y == 0) > 0.1 else np.ones(len(y), dtype=bool)
-    if judged.sum() < FEWEST_ROWS:
+    if len(y) < FEWEST_ROWS:
         return Typos(np.empty(0, dtype=np.int64), y, np.ones(len(y), dtype=bool))
-    surprise = _surprise(y, held_out, judged)
-    foretold = (
-        (surprise > 0) & (held_out >= np.quantile(held_out, 0.95)) & (y - held_out < 3 * np.abs(held_out))
-    )
+    values, counts = np.unique(y, return_counts=True)
+    # A common value, such as zero, is no typo, and its small errors would make every event look wild.
+    judged = ~np.isin(y, values[counts > 2 + len(y) / 10])
+    graded = len(values) <= min(MOST_GRADES, len(y) / 2)
+    surprise = np.zeros(len(y)) if graded or judged.sum() < FEWEST_ROWS else _surprise(y, held_out, judged)
+    expected = held_out >= np.quantile(held_out, 0.95)
+    foretold = expected & (surprise > 0) & (y - held_out < 3 * np.abs(held_out))
     extreme = (y < np.quantile(y, 0.05)) | (y >= np.quantile(y, 0.95))
     borne_out = extreme & (foretold | (np.abs(surprise) < SURPRISING))
     misplaced = _stray_rows(X) & ~borne_out
