@@ -139,9 +139,9 @@ def test_the_r_index_applies_only_when_named_and_from_its_limit_on():
 @pytest.mark.parametrize(
     ("verdict", "cells"),
     [
-        ("danger", ["喷孔", "轻微顶钻", "是", "Yes", 1, "无喷孔，有顶钻"]),
+        ("danger", ["喷孔", "轻微顶钻", "是", "Yes", 1, "无喷孔，有顶钻", "无喷孔但顶钻"]),
         ("below_limits", [None, "无", "No", 0, "未见喷孔、顶钻", "无异常"]),
-        ("undetermined", ["?!", "无喷孔但顶钻", "待查"]),
+        ("undetermined", ["?!", "不明显", "待查"]),
     ],
 )
 def test_precursors_decide_whatever_the_numbers(verdict, cells):
@@ -219,6 +219,15 @@ def test_the_field_files(real_data, outburst, name, expected):
         ("备注", "是否喷孔：是", "danger"),
         ("备注", "是否喷孔：否", "below_limits"),
         ("备注", "无喷孔，如有喷孔立即撤人", "below_limits"),
+        ("备注", "施工过程中未出现喷孔、卡钻等异常现象", "below_limits"),
+        ("备注", "无喷孔有顶钻", "danger"),
+        ("备注", "动力现象：无", "below_limits"),
+        ("备注", "喷孔：无法继续钻进", "undetermined"),
+        ("措施", "安装防喷孔装置", "below_limits"),
+        ("措施", "喷孔后安装防喷孔装置", "danger"),
+        ("突出预兆", "×", "below_limits"),
+        ("备注", "有无喷孔：3处", "undetermined"),
+        ("备注", "无喷孔 顶钻2次", "undetermined"),
         ("q", "喷孔", "danger"),
         ("有无异常", "有", "danger"),
         ("卡钻情况", "有", "danger"),
@@ -260,3 +269,20 @@ def test_a_numeric_column_that_is_not_checked_is_named():
 @pytest.mark.filterwarnings("error")
 def test_an_absurd_reading_is_danger_without_overflow():
     assert verdicts([{"cuttings": 1e308, "borehole_flow": 1e308}], r_method=True) == ["danger"]
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("复测K1=0.62", "undetermined"),
+        ("复测K1=0.32", "below_limits"),
+        ("工作面：1201 瓦斯压力：0.9MPa", "undetermined"),
+        ("实测瓦斯压力为740kPa", "undetermined"),
+        ("瓦斯压力300kPa，埋深600m", "below_limits"),
+        ("gas content: 9 m3/t", "undetermined"),
+        ("临界值：K1=0.5，S=6", "below_limits"),
+    ],
+)
+def test_a_reading_quoted_in_a_title_or_note_leaves_its_limit_open(sheet, words, verdict):
+    assert verdicts([{"k1": 0.1, "cuttings": 2, "备注": words}]) == [verdict]
+    assert row_entries(check(sheet(f"{words}\n\nK1,Smax\n0.1,2")))[0]["verdict"] == verdict

@@ -1,8 +1,10 @@
 """From a sheet and the user's statements to the evidence that the rules judge."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -10,11 +12,12 @@ from outburst.arrays import Ints, Mask
 from outburst.assessment import statements
 from outburst.assessment.faces import number_faces, number_holes
 from outburst.assessment.site import Site
+from outburst.catalogue.spelling import plain
 from outburst.findings import Finding
 from outburst.language import Message, say
 from outburst.model.labels import distinct_labels
 from outburst.reading import Column, Table
-from outburst.rules.book import seam_name
+from outburst.rules.book import extremes, seam_name
 from outburst.rules.evidence import Circumstance, Evidence, Reading
 
 # States run from the mildest to the worst, so that the worst of several statements is their maximum.
@@ -29,7 +32,11 @@ def gather_evidence(table: Table, site: Site) -> tuple[Evidence, list[Finding]]:
     readings = {
         name: _reading(column) for name in site.rules.readings if (column := table.find(name)) is not None
     }
-    evidence = Evidence(len(table), readings, _Statements(table, faces, findings).circumstances(site))
+    stated = _Statements(table, faces, findings)
+    for name, rows in stated.quoted_dangers(site).items():
+        reading = readings.get(name) or Reading.exact(np.full(len(table), np.nan))
+        readings[name] = replace(reading, unsure=reading.unsure | rows)
+    evidence = Evidence(len(table), readings, stated.circumstances(site))
     if site.r_method:
         evidence = evidence.with_r_index(number_holes(table, faces))
     return evidence if faces is None else evidence.by_face(faces), findings
@@ -77,6 +84,40 @@ class _Statements:
             "seam": self._seams(site),
             "r_method": self._everywhere(site.r_method),
         }
+
+    def quoted_dangers(self, site: Site) -> dict[str, Mask]:
+        """For each reading, the rows whose title or free text quotes a value that reaches a limit."""
+        limits = [
+            (key, extremes(limit, sign)[0])
+            for rule in site.rules.rules
+            if len(rule.criterion.limits()) == 1
+            for key, sign, limit in rule.criterion.limits()
+            if sign > 0
+        ]
+
+        @cache
+        def reached(text: str) -> set[str]:
+            quoted = statements.readings_in(plain(text))
+            return {key for key, value in quoted for name, limit in limits if key == name and value >= limit}
+
+        dangers: dict[str, Mask] = defaultdict(lambda: np.zeros(len(self.table), dtype=bool))
+        for line in self.table.remarks.splitlines():
+            for key in reached(line):
+                dangers[key][:] = True
+        if dangers:
+            message = say("A title or footnote quotes a reading that reaches a limit. Put it in its column.")
+            self.findings.append(Finding("quoted_reading", message))
+        for column in self._free_text():
+            message = say(
+                "{column}: a reading quoted here reaches a limit. Put it in its column.", column=column.header
+            )
+            at = np.flatnonzero(_holds(column, statements.ABOUT_A_READING))
+            cells = np.zeros(len(self.table), dtype=bool)
+            for index, text in zip(at, column.text.gather(at), strict=True):
+                for key in reached(text):
+                    dangers[key][index] = cells[index] = True
+            self._point_out("quoted_reading", message, column, cells)
+        return dangers
 
     def _precursors(self) -> Circumstance:
         unplaced = (
