@@ -30,7 +30,8 @@ def example_sheets(seed: int = 0) -> ExampleSheets:
     faces = simulate_faces(PAST_ROWS + NEW_ROWS, seed)
     frame = pl.DataFrame({_header(key): values for key, values in faces.items()})
     names = pl.Series(_header("face"), [f"F{number:03}" for number in range(1, len(frame) + 1)])
-    dates = pl.Series(_header("date"), np.datetime64(FIRST_DAY) + np.arange(len(frame))).cast(pl.String)
+    days = np.datetime64(FIRST_DAY) + np.arange(len(frame)).astype("timedelta64[D]")
+    dates = pl.Series(_header("date"), days).cast(pl.String)
     # Every row is marked, so that the mark goes when a user replaces the rows, and only then.
     frame = frame.select(names, dates, pl.all(), pl.lit(str(say("simulated"))).alias(_header("source")))
     return ExampleSheets(frame.head(PAST_ROWS), frame.tail(NEW_ROWS).drop(_header("intensity")))
