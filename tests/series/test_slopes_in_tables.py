@@ -8,7 +8,8 @@ import pytest
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.reading import read_records
-from outburst.workflows.slopes import SeriesOptions, with_dynamic_slope
+from outburst.workflows.options import SeriesChoice
+from outburst.workflows.slopes import with_dynamic_slope
 
 START = datetime(2025, 3, 1)
 
@@ -35,14 +36,14 @@ def found(table):
 
 def test_each_row_gets_the_slope_before_its_time():
     table = read_records({"date": [*hours(2, 1, 9), None], "K1": [0.1] * 4})
-    filled = with_dynamic_slope(table, SeriesOptions(upload(export([0.2, 0.6, -0.1]))))
+    filled = with_dynamic_slope(table, SeriesChoice(upload(export([0.2, 0.6, -0.1]))))
     np.testing.assert_allclose(filled["dynamic_slope"], [0.6, 0.2, np.nan, np.nan], atol=0.01)
     assert (found(filled)["slope_filled"], found(filled)["slope_unfilled"]) == ([1, 2], [3, 4])
 
 
 def test_a_sheets_own_slopes_are_never_mixed_in():
     table = read_records({"date": hours(1, 9), "动态斜率": [5.0, 7.0]})
-    filled = with_dynamic_slope(table, SeriesOptions(upload(export([0.2]))))
+    filled = with_dynamic_slope(table, SeriesChoice(upload(export([0.2]))))
     np.testing.assert_allclose(filled["dynamic_slope"], [0.2, np.nan], atol=0.01)
     assert found(filled)["slope_replaced"] == [1, 2]
     assert len(filled.columns) == 2
@@ -50,7 +51,7 @@ def test_a_sheets_own_slopes_are_never_mixed_in():
 
 def test_a_frozen_sensor_gives_no_slope():
     frame = export([0.2] * 3).with_columns(CH4=pl.when(pl.int_range(180) < 60).then("CH4").otherwise(0.3))
-    filled = with_dynamic_slope(read_records({"date": hours(3)}), SeriesOptions(upload(frame)))
+    filled = with_dynamic_slope(read_records({"date": hours(3)}), SeriesChoice(upload(frame)))
     assert np.isnan(filled["dynamic_slope"]).all()
 
 
@@ -59,16 +60,26 @@ def test_each_face_takes_the_sensor_of_its_name():
         [export([slope]).with_columns(sensor=pl.lit(name)) for name, slope in (("A", 0.1), ("B", 0.5))]
     )
     filled = with_dynamic_slope(
-        read_records({"date": hours(1, 1), "face": ["b", "A"]}), SeriesOptions(upload(frame))
+        read_records({"date": hours(1, 1), "face": ["b", "A"]}), SeriesChoice(upload(frame))
     )
     np.testing.assert_allclose(filled["dynamic_slope"], [0.5, 0.1], atol=0.01)
     with pytest.raises(InputError, match="--series-column"):
-        with_dynamic_slope(read_records({"date": hours(1)}), SeriesOptions(upload(frame)))
+        with_dynamic_slope(read_records({"date": hours(1)}), SeriesChoice(upload(frame)))
 
 
 def test_a_table_without_dates_is_refused():
     with pytest.raises(InputError, match="HEADER=date"):
-        with_dynamic_slope(read_records({"K1": [0.1]}), SeriesOptions(upload(export([0.2]))))
+        with_dynamic_slope(read_records({"K1": [0.1]}), SeriesChoice(upload(export([0.2]))))
+
+
+def test_the_export_has_its_own_encoding_and_order_of_dates(outburst, sheet, tmp_path):
+    text = export([0.2, 0.6] * 6).rename({"CH4": "CH4 метан"}).write_csv(datetime_format="%d/%m/%Y %H:%M")
+    (series := tmp_path / "s.csv").write_bytes(text.encode("utf-32"))
+    past = sheet({"date": hours(*range(1, 13)), "intensity": [10, 30] * 6})
+    train = ("train", past, "--series", series, "--method", "gbdt", "--out", tmp_path / "m.json")
+    assert outburst(*train, "--day-first").status == 2
+    assert "--day-first" in outburst(*train, "--series-encoding", "utf-32").err
+    assert outburst(*train, "--series-encoding", "utf-32", "--day-first").status == 0
 
 
 def test_a_model_remembers_its_window_and_follows_a_face(outburst, tmp_path):

@@ -17,10 +17,19 @@ def _series(
     window: Annotated[
         float | None, option("--window", say("The slope's window; a model remembers its own."), "MINUTES")
     ] = None,
+    series_encoding: Annotated[
+        str | None, option("--series-encoding", say("The export's text encoding."), "NAME")
+    ] = None,
+    day_first: Annotated[
+        bool | None,
+        option("--day-first/--month-first", say("How to read the export's dates, such as 03/04/2025.")),
+    ] = None,
 ) -> SeriesChoice | None:
-    if series_file is None and (series_column or window is not None):
-        raise InputError(say("--series-column and --window need --series."))
-    return SeriesChoice(series_file, series_column, window) if series_file else None
+    if series_file:
+        return SeriesChoice(series_file, series_column, window, series_encoding, day_first)
+    if any(given is not None for given in (series_column, window, series_encoding, day_first)):
+        raise InputError(say("The options that describe a monitoring export need --series."))
+    return None
 
 
 SERIES: SeriesChoice | None = group(_series)

@@ -23,7 +23,7 @@ class Part:
 
 
 class Predictor(Part):
-    """A function of rows without gaps. The estimator's own ``predict`` calls it, and so does a saved model."""
+    """A function of rows without gaps. The estimator's ``predict`` calls it, and so does a saved model."""
 
     def predict(self, X: Floats) -> Floats:
         """One number a row, or for levels one probability a row and level, lowest level first."""

@@ -86,7 +86,7 @@ class Timestamps:
             raise InputError(
                 say(
                     '{where}: dates such as "{cell}" do not show which is the day and which the month. Pass '
-                    "--day-first or --month-first to watch, or write the year first.",
+                    "--day-first or --month-first, or write the year first.",
                     where=body.origin.whole(),
                     cell=cells.drop_nulls()[0],
                 )

@@ -24,11 +24,13 @@ class FitOptions:
 
 @dataclass(frozen=True)
 class SeriesChoice:
-    """A monitoring export beside a dated table."""
+    """A monitoring export beside a dated table. ``column`` is a header or a sensor's name."""
 
     path: Path
     column: str | None = None
     window_minutes: float | None = None
+    encoding: str | None = None
+    day_first: bool | None = None
 
 
 def method_named(name: str) -> str:

@@ -31,7 +31,7 @@ def read_for(model: Model, data: Any, reading: ReadOptions | None, series: Serie
     table = model.read(data, reading)
     if series is None:
         return table
-    from outburst.workflows.slopes import SeriesOptions, with_dynamic_slope
+    from outburst.workflows.slopes import with_dynamic_slope
 
     if model.slope is None:
         raise InputError(say("This model was not trained with --series, so it has no window for the slope."))
@@ -41,4 +41,4 @@ def read_for(model: Model, data: Any, reading: ReadOptions | None, series: Serie
             minutes=model.slope.window_minutes,
         )
         raise InputError(problem)
-    return with_dynamic_slope(table, SeriesOptions(series.path, series.column, model.slope.window_minutes))
+    return with_dynamic_slope(table, series, model.slope.window_minutes)

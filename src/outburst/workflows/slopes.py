@@ -1,6 +1,6 @@
 """The dynamic slope of each row of a dated table, from a monitoring export."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,40 +9,29 @@ from outburst import catalogue
 from outburst.arrays import Floats, Mask
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
-from outburst.files import Source
 from outburst.findings import Finding
 from outburst.language import Message, say
-from outburst.reading import Column, Table
+from outburst.reading import Column, ReadOptions, Table
 from outburst.reading.monitoring import Channel, Export, ExportOptions, read_export
 from outburst.series.silence import Freezes
 from outburst.series.slope import SLOPE_UNIT, dynamic_slopes
+from outburst.workflows.options import SeriesChoice
 
-__all__ = ["SLOPE_UNIT", "SeriesOptions", "with_dynamic_slope", "with_slope_column"]
+__all__ = ["SLOPE_UNIT", "WINDOW_MINUTES", "with_dynamic_slope", "with_slope_column"]
 KEY = "dynamic_slope"
-LONGEST_WINDOW_MINUTES = 30 * 24 * 60
+WINDOW_MINUTES, LONGEST_WINDOW_MINUTES = 30.0, 30 * 24 * 60
 
 
-@dataclass(frozen=True)
-class SeriesOptions:
-    """``column`` is a header or a sensor's name. It is not needed where there is only one."""
-
-    source: Source
-    column: str | None = None
-    window_minutes: float = 30.0
-
-    def __post_init__(self) -> None:
-        if not 0 < self.window_minutes <= LONGEST_WINDOW_MINUTES:
-            raise InputError(
-                say(
-                    "The slope's window must be above 0 and at most {most} minutes; got {given}.",
-                    most=LONGEST_WINDOW_MINUTES,
-                    given=self.window_minutes,
-                )
+def with_dynamic_slope(table: Table, series: SeriesChoice, minutes: float = WINDOW_MINUTES) -> Table:
+    """The table with ``dynamic_slope`` taken from the ``minutes`` that end just before each row's time."""
+    if not 0 < minutes <= LONGEST_WINDOW_MINUTES:
+        raise InputError(
+            say(
+                "The slope's window must be above 0 and at most {most} minutes; got {given}.",
+                most=LONGEST_WINDOW_MINUTES,
+                given=minutes,
             )
-
-
-def with_dynamic_slope(table: Table, options: SeriesOptions) -> Table:
-    """The table with ``dynamic_slope`` taken from the window that ends just before each row's time."""
+        )
     if (dates := table.find("date")) is None:
         raise InputError(
             say(
@@ -50,18 +39,17 @@ def with_dynamic_slope(table: Table, options: SeriesOptions) -> Table:
                 file=table.source,
             )
         )
-    export = read_export(options.source, ExportOptions([options.column] if options.column else []))
+    columns, reading = [series.column] if series.column else [], ReadOptions(encoding=series.encoding)
+    export = read_export(series.path, ExportOptions(columns, day_first=series.day_first, reading=reading))
     if not export.dated:
         raise InputError(
             say("{file} has no dates, so it cannot be matched with a table.", file=export.source)
         )
     times, slopes = dates.times(), np.full(len(table), np.nan)
     for name, rows in _sensors_of_rows(table, export).items():
-        slopes[rows] = dynamic_slopes(
-            *_good_readings(export.channels[name]), times[rows], options.window_minutes * 60
-        )
+        slopes[rows] = dynamic_slopes(*_good_readings(export.channels[name]), times[rows], minutes * 60)
     filled, midnight = np.isfinite(slopes), times == times.astype("datetime64[D]")
-    facts = {"minutes": options.window_minutes, "file": export.source}
+    facts = {"minutes": minutes, "file": export.source}
     notes: list[tuple[str, Message, Mask]] = [
         (
             "slope_filled",

@@ -1,7 +1,7 @@
 """From past records to a model, with what it earned on held-out rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -117,13 +117,11 @@ def train(
 def _with_slopes(tables: list[Table], series: SeriesChoice | None) -> tuple[list[Table], Slope | None]:
     if series is None:
         return tables, None
-    from outburst.workflows.slopes import SLOPE_UNIT, SeriesOptions, with_dynamic_slope
+    from outburst.workflows.slopes import SLOPE_UNIT, WINDOW_MINUTES, with_dynamic_slope
 
-    options = SeriesOptions(series.path, series.column)
-    if series.window_minutes is not None:
-        options = replace(options, window_minutes=series.window_minutes)
-    slope = Slope(window_minutes=options.window_minutes, unit=SLOPE_UNIT)
-    return [with_dynamic_slope(table, options) for table in tables], slope
+    minutes = WINDOW_MINUTES if series.window_minutes is None else series.window_minutes
+    filled = [with_dynamic_slope(table, series, minutes) for table in tables]
+    return filled, Slope(window_minutes=minutes, unit=SLOPE_UNIT)
 
 
 def _remembered(records: Records, reading: ReadOptions) -> tuple[dict[str, str], dict[str, str]]:
