@@ -101,7 +101,7 @@ def _risk_map(model: Model, risk_map: RiskMap) -> Spec:
         {"domain": [0, 1]} if risk_map.is_probability else {}
     )
     legend = {"orient": "top", "titleLimit": 360, "gradientLength": 200} | (
-        {"format": ".0%"} if risk_map.is_probability else {}
+        {"format": ".0%", "values": [0, 0.5, 1]} if risk_map.is_probability else {}
     )
     shade = {
         "x2": {"field": "x2"},

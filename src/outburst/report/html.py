@@ -1,8 +1,9 @@
 """A document as HTML: a fragment for the web app, or one offline file that holds both languages."""
 
+import json
 import re
 from base64 import b64encode
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 
@@ -44,11 +45,17 @@ def write_report(document: Document, path: Path) -> None:
 
 
 def _svg(figure: Figure, prefix: str) -> Markup:
-    import vl_convert
-
-    drawn = vl_convert.vegalite_to_svg(figure.spec(), allowed_base_urls=[])
+    drawn = _draw(json.dumps(figure.spec()))
     # Every chart numbers its clip paths and gradients from the same start.
     return Markup(re.sub(r'( id="|="url\(#)(clip|gradient_)\d+', lambda m: f"{m[0]}-{prefix}", drawn))
+
+
+@lru_cache(maxsize=32)
+def _draw(spec: str) -> str:
+    """A report is often shown and printed, and a page shows a chart again while another value changes."""
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
 def _csv(grid: Grid) -> bytes:
