@@ -5,8 +5,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from outburst import InputError, MonotoneClassifier, MonotoneRegressor
-from outburst.learning.monotone.network import _Network
+from outburst.learning.monotone.network import Network
 from outburst.learning.monotone.warps import Warps
+from outburst.learning.monotone.weakest_link import WeakestLink
 
 
 def rmse(estimates, truth):
@@ -53,9 +54,16 @@ def test_finds_a_threshold_that_needs_two_conditions():
     assert model.predict(corners) == pytest.approx([10, 0, 0], abs=1)
 
 
-def test_the_network_jacobian_matches_finite_differences():
+def test_recovers_an_amount_that_the_least_of_three_conditions_holds_back():
+    X, new = np.split(np.random.default_rng(0).uniform(size=(650, 3)), [150])
+    y, truth = (np.minimum(2 * rows[:, 0], np.minimum(1 - rows[:, 1], rows[:, 2])) for rows in (X, new))
+    assert rmse(MonotoneRegressor([1, -1, 1]).fit(X, y).predict(new), truth) < truth.std() / 20
+
+
+@pytest.mark.parametrize("kind", [Network, WeakestLink])
+def test_a_networks_jacobian_matches_finite_differences(kind):
     rng, (X, _), directions = np.random.default_rng(0), power_law(30), np.array([1, -1, 0])
-    network = _Network(Warps(X, directions), X, directions, 0.6, rng)
+    network = kind(Warps(X, directions), X, directions, 0.6, rng)
     parameters, steps = 0.5 * rng.normal(size=network.size), 1e-6 * np.eye(network.size)
     numeric = [(network.estimate(parameters + h) - network.estimate(parameters - h)) / 2e-6 for h in steps]
     estimates = network.estimate(parameters)

@@ -75,6 +75,7 @@ def member(kind):
 @pytest.mark.parametrize(
     ("kind", "field"),
     [("networks", name) for name in ("weights", "heights", "scale")]
+    + [("weakest_links", name) for name in ("weights", "scale")]
     + [("pairs", name) for name in ("singles", "both", "either")],
 )
 def test_one_wrong_sign_voids_the_certificate(kind, field):

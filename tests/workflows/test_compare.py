@@ -76,7 +76,7 @@ def test_a_mine_is_held_out_whole_however_its_name_is_typed():
 
 
 def test_time_runs_forward_whatever_the_order_of_the_rows():
-    days = np.datetime64("2024-01-01") + np.random.default_rng(0).permutation(90)
+    days = np.datetime64("2024-01-01") + np.random.default_rng(0).permutation(90).astype("m8[D]")
     result = run(FACES.with_columns(date=days), holdout=Holdout(time="date"))
     assert all(days[fold.train].max() < days[fold.test].min() for fold in result.folds)
     assert [len(finding.rows) for finding in result.findings if finding.kind == "not_scored"] == [15]

@@ -1,7 +1,8 @@
 """Small networks whose weights carry the stated signs, evaluated together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 
@@ -31,19 +32,28 @@ def power_link(score: Floats, power: Floats, softness: Floats, top: Floats | flo
     return value + slope * (score - capped), slope
 
 
-@dataclass(frozen=True, eq=False)
-class Networks(Predictor, kind="networks"):
-    """``origin + sum(scale * power_link(score))`` over networks; arrays have one entry a network.
+def soft_least(z: Floats, rounding: Floats | float) -> tuple[Floats, Floats]:
+    """A smooth minimum, ``-rounding * log(sum(exp(-z / rounding)))``, over the units, and its slopes.
 
-    With ``z = weights @ ramps(X) + biases`` and ``r = sqrt(z² + 1)``, a network's score is ``offset`` plus
-    its ``heights`` times three rising shapes of each unit: convex ``z + r``, concave ``z - r``, and the
-    S-shaped ``z / r``.
+    ``z`` ends in (units, rows). The slopes are positive and sum to 1.
+    """
+    least = z.min(axis=-2, keepdims=True)
+    # The floor spares the processor subnormal numbers, and changes no sum.
+    odds = np.exp(np.maximum((least - z) / rounding, -60.0))
+    total = odds.sum(axis=-2, keepdims=True)
+    return (least - rounding * np.log(total))[..., 0, :], odds / total
+
+
+@dataclass(frozen=True, eq=False)
+class LinkedNetworks(Predictor):
+    """``origin + sum(scale * power_link(offset + score))`` over networks; arrays have one entry a network.
+
+    Each kind has its own way from a network's units, ``z = weights @ ramps(X) + biases``, to its score.
     """
 
     ramps: Ramps
     weights: Floats
     biases: Floats
-    heights: Floats
     offset: Floats
     power: Floats
     softness: Floats
@@ -53,8 +63,8 @@ class Networks(Predictor, kind="networks"):
 
     def __post_init__(self) -> None:
         count, units = self.biases.shape
-        if self.weights.size != count * units * len(self.ramps) or self.heights.shape != (count, 3, units):
-            raise ValueError("each unit needs a weight for each ramp, a bias and three heights")
+        if not units or self.weights.size != count * units * len(self.ramps):
+            raise ValueError("each unit needs a weight for each ramp, and a bias")
         if any(
             link.shape != (count,) for link in (self.offset, self.power, self.softness, self.top, self.scale)
         ):
@@ -63,25 +73,62 @@ class Networks(Predictor, kind="networks"):
             raise ValueError("a link's power and softness must be positive")
 
     @classmethod
-    def mean(cls, members: Sequence["Networks"]) -> "Networks":
+    def mean(cls, members: Sequence[Self]) -> Self:
         """The mean of networks that share their ramps and origin."""
-        names = ("weights", "biases", "heights", "offset", "power", "softness", "top", "scale")
+        names = [field.name for field in fields(cls) if field.name not in ("ramps", "origin")]
         arrays = {name: np.concatenate([getattr(member, name) for member in members]) for name in names}
         arrays["scale"] /= len(members)
         return cls(ramps=members[0].ramps, origin=members[0].origin, **arrays)
 
     def predict(self, X: Floats) -> Floats:
         z = self.weights.reshape(self.biases.size, -1) @ self.ramps(X)
-        z = z.reshape(*self.biases.shape, len(X)) + self.biases[:, :, None]
-        root = np.sqrt(z * z + 1)
-        convex, concave, s_shaped = self.heights.transpose(1, 0, 2)[:, :, None]
-        score = ((convex + concave) @ z + (convex - concave) @ root + s_shaped @ (z / root))[:, 0].T
-        return (
-            self.origin + power_link(score + self.offset, self.power, self.softness, self.top)[0] @ self.scale
-        )
+        score = self._scores(z.reshape(*self.biases.shape, len(X)) + self.biases[:, :, None]).T + self.offset
+        return self.origin + power_link(score, self.power, self.softness, self.top)[0] @ self.scale
 
     def certifies(self, directions: Ints) -> bool:
         if not self.ramps.follow(directions):
             return False
         directed = self.weights.reshape(self.biases.size, -1)[:, self.ramps.directed(directions)]
-        return all(np.all(array >= 0) for array in (directed, self.heights, self.scale))
+        return bool(np.all(directed >= 0) and np.all(self.scale >= 0))
+
+    def _scores(self, z: Floats) -> Floats:
+        """From (networks, units, rows) to (networks, rows). It must rise with every unit."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Networks(LinkedNetworks, kind="networks"):
+    """The score is ``heights`` times three rising shapes of each unit.
+
+    With ``r = sqrt(z² + 1)`` they are convex ``z + r``, concave ``z - r``, and S-shaped ``z / r``.
+    """
+
+    heights: Floats
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.heights.shape != (len(self.biases), 3, self.biases.shape[1]):
+            raise ValueError("each unit needs three heights")
+
+    def certifies(self, directions: Ints) -> bool:
+        return super().certifies(directions) and bool(np.all(self.heights >= 0))
+
+    def _scores(self, z: Floats) -> Floats:
+        root = np.sqrt(z * z + 1)
+        convex, concave, s_shaped = self.heights.transpose(1, 0, 2)[:, :, None]
+        return ((convex + concave) @ z + (convex - concave) @ root + s_shaped @ (z / root))[:, 0]
+
+
+@dataclass(frozen=True, eq=False)
+class WeakestLinks(LinkedNetworks, kind="weakest_links"):
+    """The score is the ``soft_least`` of the units: it is high only where all of them are."""
+
+    rounding: Floats
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rounding.shape != (len(self.biases),) or np.any(self.rounding <= 0):
+            raise ValueError("each network needs one positive rounding")
+
+    def _scores(self, z: Floats) -> Floats:
+        return soft_least(z, self.rounding[:, None, None])[0]

@@ -1,4 +1,4 @@
-"""The monotone score: four differently biased members, weighed on rows that they did not see."""
+"""The monotone score: five differently biased members, weighed on rows that they did not see."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,23 +10,24 @@ from outburst.arrays import Floats, Ints, Mask
 from outburst.learning.monotone.boosting import boost_pairs
 from outburst.learning.monotone.cross_fitting import CrossFitter, assign_folds
 from outburst.learning.monotone.formula import fit_formulas
-from outburst.learning.monotone.network import fit_networks
+from outburst.learning.monotone.network import Network
 from outburst.learning.monotone.noise import origin_of, relative_spread, student_weights, tail_freedom
 from outburst.learning.monotone.trees import grow_trees
 from outburst.learning.monotone.typos import find_typos
+from outburst.learning.monotone.weakest_link import WeakestLink
 from outburst.predictors.base import Predictor
 from outburst.predictors.blend import Blend
 from outburst.predictors.pairs import Pairs
 from outburst.predictors.ramps import Ramps
 
-# The shares of the network, the boosted pairs, the trees and the formula, and the strength of that belief.
-USUAL_SHARES = np.array([0.57, 0.2, 0.18, 0.05])
+# The shares of the network, the weakest link, the pairs, the trees and the formula, and how firm they are.
+USUAL_SHARES = np.array([0.42, 0.18, 0.18, 0.18, 0.04])
 BELIEF = 7.0
 FREEDOM = 5.0
 # A smaller share is not worth its time in every forecast.
 LEAST_SHARE = 0.002
 MOST_NETWORK_CELLS = 600_000
-MOST_PAIR_CELLS = 60_000
+MOST_CELLS = 60_000
 
 
 class BlendFit(NamedTuple):
@@ -43,16 +44,17 @@ def fit_blend(X: Floats, y: Floats, directions: Ints, rng: np.random.Generator) 
     if not np.ptp(y) or not np.ptp(X, axis=0).any():
         return _constant(y)
     fitter = CrossFitter(X, directions, assign_folds(X, y, rng), np.ones(len(y), dtype=bool), rng)
-    network = fitter.fit(fit_networks, y, MOST_NETWORK_CELLS)
+    network = fitter.fit(Network.fit_folds, y, MOST_NETWORK_CELLS)
     typos = find_typos(X, y, network.held_out)
     if typos.altered(y).size:
         fitter = replace(fitter, usable=typos.usable)
-        network = fitter.fit(fit_networks, typos.tamed, MOST_NETWORK_CELLS)
+        network = fitter.fit(Network.fit_folds, typos.tamed, MOST_NETWORK_CELLS)
     members = [
         network,
-        fitter.fit(boost_pairs, typos.tamed, MOST_PAIR_CELLS),
+        fitter.fit(WeakestLink.fit_folds, typos.tamed, MOST_CELLS),
+        fitter.fit(boost_pairs, typos.tamed, MOST_CELLS),
         fitter.fit(grow_trees, typos.tamed),
-        fitter.fit(fit_formulas, typos.tamed, MOST_PAIR_CELLS),
+        fitter.fit(fit_formulas, typos.tamed, MOST_CELLS),
     ]
     held_out = np.column_stack([member.held_out for member in members])
     shares = _shares(held_out[typos.usable], typos.tamed[typos.usable])
