@@ -4,13 +4,15 @@ from operator import methodcaller
 
 import pytest
 
+from outburst.files import Upload
 from outburst.web.jobs import Jobs
 from outburst.web.refusals import RefusalError
+from outburst.web.tasks import example_training
 
 
 def ended(job):
     deadline = time.monotonic() + 60
-    while job.status == "running" or job.process.is_alive():
+    while job.status == "running" or (job.status != "done" and job.worker.process.is_alive()):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return job
@@ -32,8 +34,19 @@ def test_a_third_job_waits_and_cancelling_ends_the_process():
             jobs.start("third", endless)
     finally:
         for job in running:
-            job.cancel()
+            jobs.cancel(job)
     assert [ended(job).status for job in running] == ["cancelled", "cancelled"]
+
+
+def test_a_worker_serves_job_after_job_and_is_replaced_if_it_dies(past_records):
+    jobs, task = Jobs(), partial(example_training, Upload("past.csv", past_records.read_bytes()))
+    first = ended(jobs.start("first", task))
+    second = jobs.start("second", task)
+    jobs.cancel(first)
+    assert ended(second).worker is first.worker
+    first.worker.close()
+    assert ended(jobs.start("third", task)).outcome == second.outcome == first.outcome
+    assert first.outcome.model
 
 
 def test_a_refusal_inside_a_job_is_shown_in_either_language(client):

@@ -10,14 +10,14 @@ from starlette.responses import Response
 
 from outburst import __version__
 from outburst.assessment.assess import Assessment
-from outburst.assessment.entries import assessment_json
+from outburst.assessment.entries import assessment_json, entry_batches
 from outburst.errors import InputError
 from outburst.language import say, speaking
 from outburst.model import load_model
 from outburst.rules import Rulebook, load_rules
 from outburst.web import openapi
 from outburst.web.queries import CheckQuery, ExplainQuery, PredictQuery, Sent, receive
-from outburst.web.rendering import as_json, download
+from outburst.web.rendering import as_json, download, json_list
 from outburst.web.state import Form, Held, State, read, state_of
 from outburst.workflows.check import check
 from outburst.workflows.explain import explain
@@ -32,7 +32,7 @@ router = APIRouter(prefix="/api")
 async def predict_rows(request: Request) -> Response:
     """A model's forecast for each row, with the statutory verdict and the warning."""
     return await _answer(
-        request, lambda state, sent: assessment_json(_predicted(state, sent, sent.query(PredictQuery)))
+        request, lambda state, sent: _in_batches(_predicted(state, sent, sent.query(PredictQuery)))
     )
 
 
@@ -93,7 +93,11 @@ async def _answer(request: Request, work: Callable[[State, Sent], Any], slow: bo
 def _checked(state: State, sent: Sent) -> dict[str, Any]:
     query = sent.query(CheckQuery)
     table = read(_data(sent, query, "rules"), query)
-    return assessment_json(check(table, site=query.site(_rules(state, sent))))
+    return _in_batches(check(table, site=query.site(_rules(state, sent))))
+
+
+def _in_batches(assessment: Assessment) -> dict[str, Any]:
+    return assessment_json(assessment, []) | {"rows": json_list(entry_batches(assessment))}
 
 
 def _explained(state: State, sent: Sent) -> dict[str, Any]:

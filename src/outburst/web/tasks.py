@@ -1,13 +1,26 @@
 """The work that runs as a job. The training libraries are imported only in the job's own process."""
 
+from importlib import import_module
+
 from outburst.assessment.site import Site
 from outburst.files import Upload
 from outburst.language import say, speaking
 from outburst.progress import Progress
-from outburst.report.document import Document
+from outburst.report.charts import bars
+from outburst.report.document import Document, Figure
 from outburst.report.html import render_fragment, render_page
-from outburst.web.jobs import Outcome, in_both_languages
 from outburst.web.queries import FitQuery
+from outburst.web.worker import Outcome, in_both_languages
+
+# The other cores stay free for assessments, and a cancelled job leaves no process behind.
+WORKERS = 1
+
+
+def warm_up() -> None:
+    """Loading the libraries and starting the chart engine take longer than most jobs."""
+    for module in ("outburst.workflows.train", "outburst.learning.monotone.estimators"):
+        import_module(module)
+    render_fragment(Document("", [Figure("", "", lambda: bars([""], [0], ""))], []))
 
 
 def training(file: Upload, query: FitQuery, site: Site, language: str, progress: Progress) -> Outcome:
@@ -15,7 +28,7 @@ def training(file: Upload, query: FitQuery, site: Site, language: str, progress:
     from outburst.workflows.train import train
 
     with speaking(language):
-        result = train([file], query.method, query.fitting(), query.reading(), site, progress=progress)
+        result = train([file], query.method, query.fitting(), query.reading(), site, None, progress, WORKERS)
         return _reported(training_document(result), progress, result.model.content)
 
 
@@ -26,8 +39,9 @@ def comparing(file: Upload, query: FitQuery, site: Site, language: str, progress
 
     holdout = Holdout(query.group, query.time)
     with speaking(language):
-        # One process: the other cores stay free for assessments, and a cancelled job leaves no worker behind.
-        result = compare([file], query.methods, query.fitting(), query.reading(), site, holdout, 1, progress)
+        result = compare(
+            [file], query.methods, query.fitting(), query.reading(), site, holdout, WORKERS, progress
+        )
         return _reported(comparison_document(result), progress)
 
 

@@ -34,7 +34,7 @@ def page(request: Request, state: Held) -> Response:
 
 
 @router.post("/train/columns")
-def columns(request: Request, sent: Form) -> Response:
+def columns(request: Request, state: Held, sent: Form) -> Response:
     """The columns, with the target and inputs that training would choose."""
     query = sent.query(FitQuery)
     found = understand(sent.file(), query)
@@ -47,6 +47,7 @@ def columns(request: Request, sent: Form) -> Response:
             records = gather_records([found.table], choice)
         except InputError as error:
             problems = [error.message]
+    state.jobs.prepare(tasks.warm_up)
     return render(request, "parts/train_columns.html", found=found, problems=problems, records=records)
 
 
@@ -92,7 +93,7 @@ def report(state: Held, job_id: str) -> Response:
 @router.post("/jobs/{job_id}/cancel")
 def cancel(state: Held, job_id: str) -> Response:
     job = state.jobs.get(job_id)
-    job.cancel()
+    state.jobs.cancel(job)
     return RedirectResponse(f"/jobs/{job.id}", 303)
 
 
