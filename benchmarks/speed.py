@@ -9,6 +9,7 @@ many times faster outburst is. Memory is that of the main process, without worke
 import argparse
 import compileall
 import importlib.util
+import itertools
 import os
 import re
 import subprocess
@@ -72,10 +73,13 @@ class Files:
         return path
 
     def model(self, side, rows):
-        path = self.folder / f"{side}-{rows}.model"
+        path = self.folder / f"{side}-{rows}.json"
         if rows and not path.exists():
             python(*command_of(side, "train", self.table("train", rows), None, path))
         return path
+
+    def out(self, job):
+        return self.folder / ("out.json" if job == "train" else "out.csv")
 
 
 def command_of(side, job, table, model, out):
@@ -88,13 +92,13 @@ def command_of(side, job, table, model, out):
 
 
 def by_library(side, job, table, model, files):
-    warm_up, out = files.table(job, 30), files.folder / "out.csv"
+    warm_up, out = files.table(job, 30), files.out(job)
     text, megabytes = python(HERE / "speed_library.py", side, job, warm_up, table, model, out)
     return float(text.split()[-1]), megabytes
 
 
 def by_command(side, job, table, model, files):
-    peaks, command = [], command_of(side, job, table, model, files.folder / "out.csv")
+    peaks, command = [], command_of(side, job, table, model, files.out(job))
     return typical_seconds(lambda: peaks.append(python(*command)[1])), max(peaks)
 
 
@@ -105,8 +109,12 @@ def by_http(side, job, table, model, files):
         fields = {}
         if side == "outburst" and model.exists():
             fields["model"] = client.post("/api/models", files={"file": model.read_bytes()}).json()["id"]
-        request(client, side, job, files.table(job, 30), fields)
-        seconds = typical_seconds(lambda: request(client, side, job, table, fields))
+        request(client, side, job, files.table(job, 30).read_bytes(), fields)
+        # The server remembers charts, so a series loses another reading each time.
+        content, cuts = table.read_bytes(), itertools.count(1, job == "watch")
+        seconds = typical_seconds(
+            lambda: request(client, side, job, content.rsplit(b"\n", next(cuts))[0], fields)
+        )
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
         return seconds, int(peak[1]) / 1024
 
@@ -135,14 +143,12 @@ def server(side, model, files):
             process.kill()
 
 
-def request(client, side, job, table, fields):
+def request(client, side, job, content, fields):
     pages = {"inspect": "/train/columns", "watch": "/sensors/result"}
     path = f"/{job}" if side == "plain" else pages.get(job, f"/api/{job}")
     if is_job := side == "outburst" and job in ("train", "compare"):
         path, fields = f"/train/start/{job}", {"columns": INPUTS, "methods": COMPARED}
-    with client.stream(
-        "POST", path, data=fields, files={"file": (table.name, table.read_bytes())}
-    ) as response:
+    with client.stream("POST", path, data=fields, files={"file": ("table.csv", content)}) as response:
         for _ in response.iter_raw():
             pass
     if response.is_error:

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import openpyxl
@@ -200,17 +201,21 @@ def test_the_help_follows_the_locale():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
-def test_ctrl_c_during_training_is_quiet_and_writes_nothing(past_records, tmp_path):
-    command = [sys.executable, "-m", "outburst", "train", past_records, "--method", "stacking"]
+@pytest.mark.parametrize("delay", [0.1, 1.0])
+@pytest.mark.parametrize("job", ["train --method stacking", "compare --jobs 2 --report r.html"])
+def test_ctrl_c_during_long_work_is_quiet_and_writes_nothing(past_records, tmp_path, job, delay):
     process = subprocess.Popen(
-        command,
+        [sys.executable, "-m", "outburst", *job.split(), past_records],
+        start_new_session=True,
         stderr=subprocess.PIPE,
         text=True,
         cwd=tmp_path,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    assert "Fitting" in process.stderr.readline()
-    process.send_signal(signal.SIGINT)
+    assert process.stderr.readline().startswith(("Fitting", "Comparing"))
+    time.sleep(delay)
+    # A terminal sends it to the workers too.
+    os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 130 and not list(tmp_path.iterdir())
 

@@ -224,3 +224,9 @@ def test_the_field_files_train_and_predict(real_data, outburst, tmp_path):
         == 103
     )
     assert len(outburst("predict", model, pressures, "--json").json["rows"]) == 192
+
+
+def test_fitting_in_several_processes_gives_the_same_model(past_records, monkeypatch):
+    alone = train([past_records]).model
+    monkeypatch.setattr("outburst.workflows.train.PARALLEL_CELLS", 0)
+    assert train([past_records], workers=2).model.id == alone.id

@@ -1,8 +1,10 @@
 """Independent jobs on all cores, or on whatever backend joblib has been given."""
 
+import signal
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import closing
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import lru_cache
 from typing import TypeVar
 
@@ -22,18 +24,38 @@ def run_jobs(
     ``finished`` hears how many are done, and may raise to cancel the rest.
     """
     workers = min(workers or min(effective_n_jobs(-1), MOST_WORKERS), len(jobs))
-    parallel = Parallel(workers, batch_size=1, pre_dispatch="all", return_as="generator_unordered")
+    parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
     results: dict[int, Result] = {}
     finished(0)
-    with closing(parallel(delayed(_on_one_thread)(*numbered) for numbered in enumerate(jobs))) as arriving:
+    with _deaf_to_ctrl_c():
+        arriving = parallel(delayed(_on_one_thread)(*numbered) for numbered in enumerate(jobs))
+    with closing(arriving):
         for place, result in arriving:
             results[place] = result
             finished(len(results))
     return [results[place] for place in range(len(jobs))]
 
 
+def one_thread() -> AbstractContextManager[object]:
+    """On narrow tables, threads in the linear algebra cost time and repeatability."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start meanwhile stay deaf, so they print no traceback. The main process stops them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 def _on_one_thread(place: int, job: Callable[[], Result]) -> tuple[int, Result]:
-    with _thread_pools(len(sys.modules)).limit(limits=1):
+    with one_thread():
         return place, job()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from outburst.assessment.outlook import look_ahead
 from outburst.assessment.site import Site
 from outburst.assessment.warning import colours, green_figures
 from outburst.evaluation.folds import make_folds
+from outburst.evaluation.parallel import run_jobs
 from outburst.evaluation.violations import measure_violations
 from outburst.files import Source
 from outburst.findings import Finding
@@ -36,6 +37,8 @@ from outburst.workflows.validation import HeldOut, hold_out, validate, with_rang
 MOST_CASES = 2000
 # From here on, three folds score a model as steadily as five.
 MANY_ROWS = 10_000
+# On fewer cells, the fits end before other processes would have started.
+PARALLEL_CELLS = 15_000
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ def train(
     site: Site | None = None,
     series: SeriesChoice | None = None,
     progress: Progress = silent,
+    workers: int | None = None,
 ) -> Training:
     method, fitting, reading = method_named(method), fitting or FitOptions(), reading or ReadOptions()
     site = site or Site()
@@ -87,12 +91,15 @@ def train(
     X, y, levels = records.X, records.y, records.level_count
     check_size(method, levels > 0, len(y))
     folds = make_folds(X, y, levels=levels > 0, folds=5 if len(y) < MANY_ROWS else 3, seed=fitting.seed)
-    fits: list[Fit] = []
-    for rows in [*(fold.train for fold in folds), np.arange(len(y))]:
-        progress(say("Fitting and cross-validating"), len(fits), len(folds) + 1)
-        fits.append(fit_method(method, X[rows], y[rows], levels, records.directions, fitting.seed))
-    progress(say("Fitting and cross-validating"), len(fits), len(fits))
-    final = fits.pop()
+    jobs = [
+        partial(fit_method, method, X[rows], y[rows], levels, records.directions, fitting.seed)
+        for rows in [np.arange(len(y)), *(fold.train for fold in folds)]
+    ]
+    final, *fits = run_jobs(
+        jobs,
+        workers if X.size >= PARALLEL_CELLS else 1,
+        lambda done: progress(say("Fitting and cross-validating"), done, len(jobs)),
+    )
     held = hold_out(records, folds, [fit.forecaster for fit in fits])
     forecaster = with_ranges(final.forecaster, held.estimates, y)
     mapping, units = _remembered(records, reading)

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
+from outburst.evaluation.parallel import one_thread
 from outburst.language import say
 from outburst.learning.base import PredictorClassifier, PredictorRegressor
 from outburst.learning.directions import MonotonicCst, resolve_directions
@@ -85,7 +86,8 @@ class MonotoneRegressor(_Monotone, PredictorRegressor):
         X, amounts = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
         X, amounts = _fill_gaps(X), amounts.astype(np.float64)
-        fit = fit_blend(X, amounts, self.directions_, self._generator())
+        with one_thread():
+            fit = fit_blend(X, amounts, self.directions_, self._generator())
         self._record(fit, X, amounts, calibrate_ranges(fit.held_out, amounts))
         return self
 
@@ -134,7 +136,9 @@ class MonotoneClassifier(_Monotone, PredictorClassifier):
         X, labels = validate_data(self, X, y, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
         X, ranks = _fill_gaps(X), self._rank_levels(labels, self.order)
-        self._record(fit_levels(X, ranks, self.directions_, self._generator()), X, ranks, None)
+        with one_thread():
+            fit = fit_levels(X, ranks, self.directions_, self._generator())
+        self._record(fit, X, ranks, None)
         return self
 
     def predict_cumulative(self, X: Any) -> Floats:
