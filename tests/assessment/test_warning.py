@@ -120,6 +120,36 @@ def test_rare_outbursts_lower_the_chance_that_turns_amber():
     assert watch_levels(chances, y) == pytest.approx([0.005])
 
 
+def test_rare_outbursts_are_seldom_green_at_any_threshold(sheet):
+    def faces(count, seed):
+        rng = np.random.default_rng(seed)
+        pressure = rng.uniform(0.2, 0.72, count)
+        happened = rng.random(count) < 0.08 * np.exp(8 * (pressure - 0.72))
+        tonnes = happened * (60 + rng.lognormal(5, 0.8, count))
+        return {"gas_pressure": pressure, "gas_content": rng.uniform(2, 5.9, count), "intensity": tonnes}
+
+    model, new = train([sheet(faces(4000, 0))]).model, faces(30_000, 1)
+    greens = {at: predict(model, new, alarm_at=at).warnings == 0 for at in (1, 50, 200)}
+    for at, green in greens.items():
+        assert green[new["intensity"] >= at].mean() < 0.1 and green.mean() > 0.1
+    assert np.all(greens[50] <= greens[200])
+
+
+@pytest.mark.parametrize("method", ["monotone", "pinn"])
+@pytest.mark.parametrize("outburst_row", [False, True])
+def test_a_mistyped_cell_does_not_widen_the_training_range(sheet, method, outburst_row):
+    faces = simulate_faces(80)
+    row = faces["intensity"].argmax() if outburst_row else faces["intensity"].argmin()
+    faces["depth"][row] = 3590
+    result = train([sheet(faces)], method)
+    (entry,) = entries(result.model, [FULL | {"depth": 1500}])
+    assert entry["outside"] == ["depth"] and entry["warning"] != "green"
+    said = {finding.kind: str(finding.message) for finding in result.findings if row + 2 in finding.rows}
+    assert "training range" in said["stray"]
+    if method == "monotone":
+        assert ("drawn in" if outburst_row else "left out") in said["suspect"] and "outlier" not in said
+
+
 def test_a_register_of_events_never_gives_green_nor_a_red_of_its_own(sheet):
     model = train([sheet(simulate_faces(60, seed=1, events_only=True))], "pinn").model
     (entry,) = entries(model, [FULL])

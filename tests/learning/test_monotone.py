@@ -1,13 +1,16 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from outburst import InputError, MonotoneClassifier, MonotoneRegressor
+from outburst.learning.baselines import ForestClassifier
 from outburst.learning.monotone.network import Network
 from outburst.learning.monotone.warps import Warps
 from outburst.learning.monotone.weakest_link import WeakestLink
+from outburst.learning.pinn import PINNClassifier
 
 
 def rmse(estimates, truth):
@@ -101,6 +104,37 @@ def test_rare_events_among_zeros_are_not_taken_for_typos():
     assert model.suspect_rows_.size == 0
     low, high = model.forecaster_.ranges.occurrence(model.predict([[0.3, 0.5, 0.5], [0.995, 0.5, 0.5]]))
     assert low < 0.05 and high > 0.5
+
+
+def test_a_mistyped_tonnage_among_few_events_is_drawn_in():
+    X = np.random.default_rng(0).uniform(size=(20, 3))
+    y = np.maximum(200 * (X[:, 0] - np.sort(X[:, 0])[12]), 0)
+    row, slipped = np.argsort(y)[16], y.copy()
+    slipped[row] *= 100
+    model = fit(X, slipped)
+    assert model.altered_rows_.tolist() == [row] and model.predict(X).max() < 1.5 * y.max()
+
+
+def test_two_cells_in_another_unit_do_not_hide_each_other():
+    X, y = power_law(25)
+    rows = sorted(np.argsort(y)[[5, 12]])
+    X[rows, 0] *= 1000
+    assert fit(X, y).left_out_rows_.tolist() == rows
+
+
+def test_the_worst_event_counts_though_only_its_own_stray_input_explains_it():
+    (X, y), face = power_law(80), [[2.0, 2.0, 12.0]]
+    model = fit(np.vstack([X, face]), np.r_[y, 600])
+    assert (model.left_out_rows_.size, model.altered_rows_.tolist()) == (0, [80])
+    assert model.predict(face)[0] > y.max() and model.outside_training(face).any()
+
+
+def test_a_row_that_is_left_out_does_not_flatten_the_levels():
+    X, y = power_law(60)
+    levels, row = y > np.median(y), np.argmin(y)
+    clean = MonotoneClassifier([1, -1, 0]).fit(X, levels).predict_proba(X)
+    slipped = X * np.where(np.arange(60) == row, 1000, 1)[:, None] ** [1, 0, 0]
+    assert np.abs(MonotoneClassifier([1, -1, 0]).fit(slipped, levels).predict_proba(X) - clean).mean() < 0.03
 
 
 def test_beyond_training_the_forecast_keeps_rising_without_blowing_up():
@@ -210,3 +244,17 @@ def test_a_rare_dangerous_level_is_neither_drowned_nor_taken_for_a_typo():
     model = MonotoneClassifier([1, 0]).fit(X, levels)
     assert model.suspect_rows_.size == 0
     assert model.predict([[0.6, 0.5], [0.999, 0.5]]).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("classifier", [MonotoneClassifier, PINNClassifier, ForestClassifier])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda names, order: pd.Series(pd.Categorical(names, order, ordered=True)),
+        lambda names, order: pl.Series(names, dtype=pl.Enum(order)),
+    ],
+)
+def test_an_ordered_column_gives_the_order_of_its_levels(classifier, typed):
+    order = ["ok", "watch", "act", "evacuate"]
+    model = classifier().fit(np.arange(20.0)[:, None], typed(np.repeat(order, 5).tolist(), order))
+    assert model.levels_.tolist() == order

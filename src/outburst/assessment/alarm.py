@@ -1,6 +1,7 @@
 """Whether a forecast, or its range, reaches the alarm threshold."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,15 +15,20 @@ from outburst.predictors.forecaster import Forecast, Forecaster, at_least_each_l
 
 # The share of outbursts that may be green, and the chance that lies beyond each end of a 90% range.
 MISS_RATE = 0.05
+WATCHED_AMOUNTS = 60
 
 
 @dataclass(frozen=True)
 class Signal:
-    """``chance`` is the probability of reaching the threshold."""
+    """``chance`` is the probability of reaching the threshold.
+
+    A row is ``watched`` where more than one past outburst in twenty of that size had no higher a forecast.
+    """
 
     chance: Floats
     reached: Mask
     within_range: Mask
+    watched: Mask
 
 
 def threshold_of(target: Target, alarm_at: str | float | None) -> float:
@@ -80,13 +86,14 @@ def signal_of(card: Card, forecaster: Forecaster, forecast: Forecast, threshold:
             forecaster.ranges.at_least(estimate, threshold),
             estimate >= threshold,
             forecast.upper >= threshold,
+            estimate >= _watched_estimate(card.validation.watch_amounts, threshold),
         )
     rank = max(int(threshold), 1)
     chance = chances(forecaster, output_of(forecast), target.quiet)[:, rank - 1]
     # A mean above zero is no forecast of an outburst, so amounts go by the chance alone.
     reached = (chance >= 0.5) | (estimate >= rank if target.labels else False)
     upper_reaches = forecast.upper >= rank if target.labels else chance >= MISS_RATE
-    return Signal(chance, reached, upper_reaches | (chance >= card.validation.watch_from[rank - 1]))
+    return Signal(chance, reached, upper_reaches, chance >= card.validation.watch_from[rank - 1])
 
 
 def watch_levels(held_out_chances: Floats, y: Floats) -> tuple[float, ...]:
@@ -95,9 +102,29 @@ def watch_levels(held_out_chances: Floats, y: Floats) -> tuple[float, ...]:
     Where outbursts are rare, most of them have a chance under 5%, and a 90% range alone would pass them.
     This is the conformal quantile among the outbursts alone, so rarity does not weaken it.
     """
-    levels = []
-    for rank, column in enumerate(held_out_chances.T):
-        events = np.sort(column[y > rank])
-        allowed = int(MISS_RATE * (len(events) + 1))
-        levels.append(min(MISS_RATE, float(events[max(allowed - 1, 0)])) if len(events) else 0.0)
-    return tuple(levels)
+    return tuple(
+        min(MISS_RATE, _seldom_under(column[y > rank])) if np.any(y > rank) else 0.0
+        for rank, column in enumerate(held_out_chances.T)
+    )
+
+
+def watch_amounts(held_out_estimates: Floats, y: Floats) -> tuple[tuple[float, float], ...]:
+    """Amounts from the least event to the largest, each with the like estimate for events that reached it."""
+    events = np.sort(y[y > 0])
+    if not len(events):
+        return ()
+    amounts = np.unique(events[-np.geomspace(1, len(events), WATCHED_AMOUNTS).round().astype(int)])
+    # A higher threshold must not warn of more rows.
+    estimates = np.maximum.accumulate([_seldom_under(held_out_estimates[y >= amount]) for amount in amounts])
+    return tuple(zip(amounts.tolist(), estimates.tolist(), strict=True))
+
+
+def _seldom_under(of_events: Floats) -> float:
+    return float(np.sort(of_events)[max(int(MISS_RATE * (len(of_events) + 1)) - 1, 0)])
+
+
+def _watched_estimate(watched: Sequence[tuple[float, float]], threshold: float) -> float:
+    """That of the nearest amount at or under the threshold. Past the largest event, only the range speaks."""
+    if not watched or threshold > watched[-1][0]:
+        return math.inf
+    return max((estimate for amount, estimate in watched if amount <= threshold), default=watched[0][1])

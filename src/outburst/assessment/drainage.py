@@ -96,7 +96,7 @@ def _goals(assessment: Assessment, row: int) -> list[tuple[Goal, Test, dict[str,
             X[:, places[key]] = changed[key]
         signal = signal_of(model.card, model.forecaster, model.forecast_values(X), outlook.threshold)
         assert signal is not None
-        return clear & ~signal.reached & ~(signal.within_range & whole_range)
+        return clear & ~signal.reached & ~((signal.within_range | signal.watched) & whole_range)
 
     floors = {key: float(model.forecaster.low[place]) for key, place in places.items()}
     return [

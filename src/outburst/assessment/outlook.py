@@ -52,6 +52,11 @@ def _model_reasons(model: Model, signal: Signal | None, threshold: float, count:
                 signal.reached,
             ),
             Reason("range_reaches", say("The range reaches the alarm threshold ({name}).", name=name), near),
+            Reason(
+                "range_reaches",
+                say("Past cases reached the alarm threshold ({name}) at forecasts this low.", name=name),
+                signal.watched & ~signal.within_range & ~signal.reached,
+            ),
         ]
     if target.about_outbursts and not target.quiet:
         message = say("The model was trained on outbursts only: it says how large, not whether.")

@@ -14,6 +14,13 @@ from outburst.language import say
 from outburst.predictors.base import Predictor
 
 
+def stated_order(order: Any, y: Any) -> Any:
+    """``order`` if given, else that of an ordered pandas ``Categorical`` or a Polars ``Enum``."""
+    dtype = getattr(y, "dtype", None)
+    ordered = getattr(dtype, "ordered", type(dtype).__name__ == "Enum")
+    return list(y.dtype.categories) if order is None and ordered else order
+
+
 class PredictorRegressor(RegressorMixin, BaseEstimator):
     """``fit`` sets ``predictor_``, which maps the columns as given to the amount."""
 

@@ -9,7 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from outburst.arrays import Floats
 from outburst.learning.backpropagation import SmoothLoss, choose_decay, draw_starts
-from outburst.learning.base import PredictorClassifier, PredictorRegressor
+from outburst.learning.base import PredictorClassifier, PredictorRegressor, stated_order
 from outburst.learning.network import UnitTable, generator, held_out_scores
 
 
@@ -56,7 +56,7 @@ class BPNNClassifier(PredictorClassifier, _BPNN):
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)
-        ranks = self._rank_levels(labels, self.order)
+        ranks = self._rank_levels(labels, stated_order(self.order, y))
         table, rng = UnitTable.of(rows, ranks), generator(self.random_state)
         nodes = self._train(table, rng)
         free = np.zeros(self.n_features_in_, dtype=np.int64)

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.language import say
+from outburst.learning.base import stated_order
 from outburst.learning.directions import MonotonicCst, resolve_directions
 from outburst.learning.inner_validation import Judge, Trial
 from outburst.learning.learners import draw_seed, inner_folds, unknown_choice
@@ -54,7 +55,7 @@ def grey_relational_grades(
     """
     reader = GreySelector()
     table, target = validate_data(reader, X, y, dtype=np.float64)
-    numbers, levels = target_numbers(target, order)
+    numbers, levels = target_numbers(target, stated_order(order, y))
     directions = resolve_directions(monotonic_cst, reader, y)
     return grade_columns(table, numbers + (levels is not None), directions, scaling, rho)
 
@@ -113,7 +114,7 @@ class GreySelector(SelectorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         table, target = validate_data(self, X, y, dtype=np.float64)
-        numbers, levels = target_numbers(target, self.order)
+        numbers, levels = target_numbers(target, stated_order(self.order, y))
         directions = resolve_directions(self.monotonic_cst, self, y)
         self.grades_ = grade_columns(
             table, numbers + (levels is not None), directions, self.scaling, self.rho

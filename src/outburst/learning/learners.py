@@ -13,7 +13,7 @@ from outburst.arrays import Floats, Ints
 from outburst.errors import InputError
 from outburst.evaluation.folds import Fold, make_folds
 from outburst.language import say
-from outburst.learning.base import PredictorClassifier, PredictorRegressor
+from outburst.learning.base import PredictorClassifier, PredictorRegressor, stated_order
 from outburst.predictors.absent_levels import AmongLevels
 from outburst.predictors.base import Predictor
 from outburst.predictors.trees import constant
@@ -65,8 +65,8 @@ class LevelLearner(Learner, PredictorClassifier):
     order: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        ranks = self._rank_levels(y, self.order)
+        X, labels = validate_data(self, X, y, dtype=np.float64)
+        ranks = self._rank_levels(labels, stated_order(self.order, y))
         self.predictor_ = self.learn(X, ranks, len(self.levels_))
         return self
 

@@ -10,6 +10,7 @@ from outburst.arrays import Floats, Ints
 from outburst.errors import InputError
 from outburst.language import say
 from outburst.learning.cleaning import MissingValueImputer
+from outburst.learning.strays import trained_range
 from outburst.predictors.absent_levels import AmongLevels
 from outburst.predictors.forecaster import Forecaster
 
@@ -67,10 +68,11 @@ def fit_method(method: str, X: Floats, y: Floats, level_count: int, directions: 
     if level_count and len(estimator.levels_) < level_count:
         predictor = AmongLevels(predictor, estimator.levels_, level_count)
     own = getattr(estimator, "forecaster_", None)
+    low, high = trained_range(filled)
     forecaster = Forecaster(
         predictor=predictor,
-        low=filled.min(axis=0),
-        high=filled.max(axis=0),
+        low=low,
+        high=high,
         directions=directions,
         ranges=own.ranges if own else None,
         floor=0.0 if not level_count and y.min() >= 0 else None,

@@ -13,7 +13,7 @@ from sklearn.utils.validation import validate_data
 
 from outburst.arrays import Floats, Ints
 from outburst.learning.backpropagation import choose_decay
-from outburst.learning.base import PredictorClassifier, PredictorRegressor
+from outburst.learning.base import PredictorClassifier, PredictorRegressor, stated_order
 from outburst.learning.directions import MonotonicCst, resolve_directions
 from outburst.learning.network import UnitTable, generator, held_out_scores
 from outburst.learning.pinn_loss import Loss, derivatives
@@ -138,7 +138,7 @@ class PINNClassifier(PredictorClassifier, _PINN):
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)
-        ranks = self._rank_levels(labels, self.order)
+        ranks = self._rank_levels(labels, stated_order(self.order, y))
         table, rng = UnitTable.of(rows, ranks), generator(self.random_state)
         nodes = self._train(table, resolve_directions(self.monotonic_cst, self, y), rng)
         held_out = held_out_scores(table, self.hidden, self.directions_, self.lambda_s_, rng)

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from outburst.arrays import Floats
+from outburst.learning.base import stated_order
 from outburst.learning.baselines import ScratchXGBoost
 from outburst.learning.learners import draw_seed, unknown_choice
 from outburst.learning.target_numbers import target_numbers
@@ -47,8 +48,8 @@ class VirtualSampler(BaseEstimator):
         if y is None:
             self.table_ = validate_data(self, X, dtype=np.float64, copy=True)
         else:
-            X, y = validate_data(self, X, y, dtype=np.float64)
-            numbers, self.levels_ = target_numbers(y, self.order)
+            X, target = validate_data(self, X, y, dtype=np.float64)
+            numbers, self.levels_ = target_numbers(target, stated_order(self.order, y))
             self.table_ = np.column_stack([X, numbers])
         learner = ScratchXGBoost(
             n_estimators=self.n_estimators,

@@ -75,13 +75,18 @@ class Provenance(Record, frozen=True, kw_only=True):
 
 
 class Validation(Record, frozen=True, kw_only=True):
-    """Scores on held-out rows. ``watch_from[k]`` is the chance of reaching level k + 1 that turns amber."""
+    """Scores on held-out rows, and what turns amber.
+
+    ``watch_from[k]`` is that chance of reaching level k + 1. ``watch_amounts`` pairs rising alarm thresholds
+    with that estimate.
+    """
 
     folds: int
     scores: dict[str, Any]
     no_skill: dict[str, Any]
     skilful: bool
     watch_from: tuple[Annotated[float, Meta(ge=0, le=1)], ...]
+    watch_amounts: tuple[tuple[float, float], ...]
 
 
 class Cases(Record, frozen=True, kw_only=True):

@@ -34,9 +34,8 @@ def choose_target(tables: Sequence[Table], options: FitOptions, findings: list[F
     if not about_outbursts:
         message = say(
             "{column} is not taken as an outburst's size or level, so forecasts carry no warning and inputs "
-            "have "
-            "no direction unless you give one. If it is, pass --map {column}=intensity or --map "
-            "{column}=level.",
+            'have no direction unless you give one. If it is, pass --map "{column}=intensity" or --map '
+            '"{column}=level".',
             column=column.header,
         )
         findings.append(Finding("other_target", message, column=column.header))

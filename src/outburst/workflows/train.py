@@ -22,7 +22,6 @@ from outburst.evaluation.violations import measure_violations
 from outburst.files import Source
 from outburst.findings import Finding
 from outburst.language import say
-from outburst.learning.cleaning import OutlierFence
 from outburst.learning.methods import Fit, check_size, fit_method
 from outburst.model import Model
 from outburst.model.inputs import fingerprints
@@ -30,6 +29,7 @@ from outburst.model.labels import folded
 from outburst.model.schema import Card, Cases, Provenance, Slope, SourceFile, Validation
 from outburst.progress import Progress, silent
 from outburst.reading import ReadOptions, Table
+from outburst.workflows.doubts import training_doubts
 from outburst.workflows.options import METHODS, FitOptions, SeriesChoice, method_named
 from outburst.workflows.records import Records, gather_records, read_tables
 from outburst.workflows.validation import HeldOut, hold_out, validate, with_ranges
@@ -115,7 +115,7 @@ def train(
         cases=_cases(records, fitting.seed),
     )
     card = structs.replace(card, validation=_with_warning_figures(card, records, held, site))
-    findings = records.findings + _doubts(records, final, card)
+    findings = records.findings + training_doubts(records, final, card.target)
     return Training(
         Model.sealed(card, forecaster), records, held.estimates, _details(final, records), findings, site
     )
@@ -191,33 +191,6 @@ def _with_warning_figures(card: Card, records: Records, held: HeldOut, site: Sit
     if records.target.quiet:
         figures |= green_figures(warnings, verdicts, y)
     return structs.replace(card.validation, scores=card.validation.scores | figures)
-
-
-def _doubts(records: Records, fit: Fit, card: Card) -> list[Finding]:
-    findings = []
-    for place in getattr(fit.estimator, "contradicted_", ()):
-        header = records.inputs[place].header
-        message = say(
-            "The records strongly contradict the direction of {column}. Check its sign and unit, or free it "
-            "with --direction {column}=0.",
-            column=header,
-        )
-        findings.append(Finding("contradicted", message, column=header))
-    message = say("These rows disagree with the rest, and may hold a typing error. Check them.")
-    findings += records.point_out(
-        "suspect", message, np.array(getattr(fit.estimator, "suspect_rows_", ()), dtype=int)
-    )
-    if card.target.about_outbursts and not card.target.quiet and card.target.labels:
-        message = say(
-            "If {level} means no outburst, say so with --no-outburst {level}.", level=card.target.labels[0]
-        )
-        findings.append(Finding("no_quiet_level", message))
-    for quantity, far in zip(
-        records.inputs, OutlierFence().fit(records.X).outliers(records.X).T, strict=True
-    ):
-        message = say("{column}: far from the other values (1.5 IQR), and kept.", column=quantity.header)
-        findings += records.point_out("outlier", message, far, quantity.name)
-    return findings
 
 
 def _details(fit: Fit, records: Records) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from outburst.arrays import Floats, Mask
-from outburst.assessment.alarm import chances, watch_levels
+from outburst.assessment.alarm import chances, watch_amounts, watch_levels
 from outburst.evaluation.folds import Fold
 from outburst.evaluation.metrics import roc_auc
 from outburst.evaluation.no_skill import no_skill_scores
@@ -75,6 +75,7 @@ def validate(records: Records, held: HeldOut, without: Fold | None = None) -> Va
         no_skill=no_skill,
         skilful=skilful,
         watch_from=watch_levels(reaching, y),
+        watch_amounts=() if records.level_count else watch_amounts(held.estimates[rows], y),
     )
 
 

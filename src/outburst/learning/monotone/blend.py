@@ -35,9 +35,10 @@ class BlendFit(NamedTuple):
 
     predictor: Predictor
     held_out: Floats
-    suspect_rows: Ints
     fitter: CrossFitter | None
-    usable: Mask
+    suspect: Mask
+    altered: Mask
+    left_out: Mask
 
 
 def fit_blend(X: Floats, y: Floats, directions: Ints, rng: np.random.Generator) -> BlendFit:
@@ -45,30 +46,30 @@ def fit_blend(X: Floats, y: Floats, directions: Ints, rng: np.random.Generator) 
         return _constant(y)
     fitter = CrossFitter(X, directions, assign_folds(X, y, rng), np.ones(len(y), dtype=bool), rng)
     network = fitter.fit(Network.fit_folds, y, MOST_NETWORK_CELLS)
-    typos = find_typos(X, y, network.held_out)
-    if typos.altered(y).size:
-        fitter = replace(fitter, usable=typos.usable)
-        network = fitter.fit(Network.fit_folds, typos.tamed, MOST_NETWORK_CELLS)
+    typos = find_typos(X, y, directions, network.held_out)
+    altered, left_out = typos.altered(X, y), ~typos.usable
+    if altered.any() or left_out.any():
+        fitter = replace(fitter, X=typos.X, usable=typos.usable)
+        network = fitter.fit(Network.fit_folds, typos.y, MOST_NETWORK_CELLS)
     members = [
         network,
-        fitter.fit(WeakestLink.fit_folds, typos.tamed, MOST_CELLS),
-        fitter.fit(boost_pairs, typos.tamed, MOST_CELLS),
-        fitter.fit(grow_trees, typos.tamed),
-        fitter.fit(fit_formulas, typos.tamed, MOST_CELLS),
+        fitter.fit(WeakestLink.fit_folds, typos.y, MOST_CELLS),
+        fitter.fit(boost_pairs, typos.y, MOST_CELLS),
+        fitter.fit(grow_trees, typos.y),
+        fitter.fit(fit_formulas, typos.y, MOST_CELLS),
     ]
     held_out = np.column_stack([member.held_out for member in members])
-    shares = _shares(held_out[typos.usable], typos.tamed[typos.usable])
+    shares = _shares(held_out[typos.usable], typos.y[typos.usable])
     blend = Blend(tuple(members[k].predictor for k in np.flatnonzero(shares)), shares[shares > 0])
-    suspects = np.union1d(typos.altered(y), find_typos(X, y, held_out @ shares).rows)
-    return BlendFit(blend, held_out @ shares, suspects, fitter, typos.usable)
+    suspect = altered | left_out | find_typos(X, y, directions, held_out @ shares).suspect
+    return BlendFit(blend, held_out @ shares, fitter, suspect, altered, left_out)
 
 
 def _constant(y: Floats) -> BlendFit:
     nothing, no_index = np.empty(0), np.empty(0, dtype=np.int64)
     mean = Pairs.additive(Ramps(no_index, nothing, nothing, nothing, nothing), float(y.mean()), nothing)
-    return BlendFit(
-        mean, y.mean() + (y.mean() - y) / max(len(y) - 1, 1), no_index, None, np.ones(len(y), dtype=bool)
-    )
+    held_out, no_row = y.mean() + (y.mean() - y) / max(len(y) - 1, 1), np.zeros(len(y), dtype=bool)
+    return BlendFit(mean, held_out, None, no_row, no_row, no_row)
 
 
 def _shares(held_out: Floats, y: Floats) -> Floats:

@@ -12,12 +12,13 @@ from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.evaluation.parallel import one_thread
 from outburst.language import say
-from outburst.learning.base import PredictorClassifier, PredictorRegressor
+from outburst.learning.base import PredictorClassifier, PredictorRegressor, stated_order
 from outburst.learning.directions import MonotonicCst, resolve_directions
 from outburst.learning.monotone.blend import BlendFit, fit_blend
 from outburst.learning.monotone.contradictions import contradicted_columns
 from outburst.learning.monotone.levels import fit_levels
 from outburst.learning.ranges import calibrate_ranges
+from outburst.learning.strays import trained_range
 from outburst.predictors.forecaster import Forecaster, at_least_each_level, exactly_each_level
 from outburst.predictors.ranges import Ranges
 
@@ -51,13 +52,10 @@ class _Monotone(BaseEstimator):
 
     def _record(self, fit: BlendFit, X: Floats, y: Floats | Ints, ranges: Ranges | None) -> None:
         predictor, floor = fit.predictor, 0.0 if ranges is not None and ranges.non_negative else None
-        self.predictor_, self.suspect_rows_ = predictor, fit.suspect_rows
+        self.predictor_, self.suspect_rows_ = predictor, np.flatnonzero(fit.suspect)
+        self.altered_rows_, self.left_out_rows_ = np.flatnonzero(fit.altered), np.flatnonzero(fit.left_out)
         self.contradicted_ = contradicted_columns(X, y, self.directions_)
-        # A mistyped cell must not pass for a condition that the model has seen.
-        X = X[fit.usable]
-        self.forecaster_ = Forecaster(
-            predictor, X.min(axis=0), X.max(axis=0), self.directions_, ranges, floor
-        )
+        self.forecaster_ = Forecaster(predictor, *trained_range(X), self.directions_, ranges, floor)
         self.certified_ = self.forecaster_.certified
 
 
@@ -68,7 +66,8 @@ class MonotoneRegressor(_Monotone, PredictorRegressor):
     catalogue for recognised column names. A gap (NaN) is assessed at that column's worst trained value.
 
     After ``fit``: ``certified_`` is the check of the fitted arrays, ``suspect_rows_`` the indices of probable
-    typos, and ``contradicted_`` the indices of columns whose direction the data strongly contradict.
+    typos (``left_out_rows_`` and ``altered_rows_`` among them), and ``contradicted_`` the indices of columns
+    whose direction the data strongly contradict.
 
     >>> X = np.random.default_rng(0).uniform(1, 2, (60, 2))
     >>> model = MonotoneRegressor(monotonic_cst=[1, -1]).fit(X, 100 * X[:, 0] / X[:, 1])
@@ -135,7 +134,7 @@ class MonotoneClassifier(_Monotone, PredictorClassifier):
     def fit(self, X: Any, y: Any) -> "MonotoneClassifier":
         X, labels = validate_data(self, X, y, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
-        X, ranks = _fill_gaps(X), self._rank_levels(labels, self.order)
+        X, ranks = _fill_gaps(X), self._rank_levels(labels, stated_order(self.order, y))
         with one_thread():
             fit = fit_levels(X, ranks, self.directions_, self._generator())
         self._record(fit, X, ranks, None)

@@ -14,11 +14,3 @@ def place_knots(x: Floats, pieces: int) -> Floats:
     if len(distinct) <= pieces + 1:
         return distinct
     return np.unique((np.quantile(x, shares) + np.quantile(distinct, shares)) / 2)
-
-
-def compressed(values: Floats, x: Floats) -> Floats:
-    """``values`` on a scale that shortens the long tail of the column ``x``: logarithmic where it can be."""
-    if x.min() >= 0 and x.any():
-        return np.log(values + (0.02 if x.min() > 0 else 0.2) * np.median(x[x > 0]))
-    centre = np.median(x)
-    return np.arcsinh((values - centre) / (2 * np.abs(x - centre).mean() or 1.0))

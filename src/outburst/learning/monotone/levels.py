@@ -23,9 +23,11 @@ def fit_levels(X: Floats, ranks: Ints, directions: Ints, rng: np.random.Generato
         thresholds = calibrate_score(np.zeros(len(ranks)), ranks).thresholds
         return blend._replace(predictor=OrderedLevels(Blend((), np.empty(0)), thresholds))
     ordinal = blend.fitter.fit(_fit_ordinal, ranks.astype(np.float64))
-    to_odds = np.r_[calibrate_score(blend.held_out, ranks).slopes, 1.0]
-    scores = np.column_stack([blend.held_out, ordinal.held_out]) * to_odds
-    link = fit_cumulative_logit(scores, ranks, USUAL_SHARE, SHARE_SPREAD)
+    # A mistyped row's score would flatten the link, but every level needs a threshold.
+    rows = ~blend.left_out | ~np.isin(ranks, ranks[~blend.left_out])
+    to_odds = np.r_[calibrate_score(blend.held_out[rows], ranks[rows]).slopes, 1.0]
+    scores = np.column_stack([blend.held_out, ordinal.held_out])[rows] * to_odds
+    link = fit_cumulative_logit(scores, ranks[rows], USUAL_SHARE, SHARE_SPREAD)
     score = Blend((blend.predictor, ordinal.predictor), link.slopes * to_odds)
     return blend._replace(predictor=OrderedLevels(score, link.thresholds))
 

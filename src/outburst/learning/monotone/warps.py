@@ -3,7 +3,8 @@
 import numpy as np
 
 from outburst.arrays import Floats, Ints
-from outburst.learning.monotone.knots import compressed, place_knots
+from outburst.learning.compression import compressed
+from outburst.learning.monotone.knots import place_knots
 from outburst.predictors.ramps import FAR, Ramps
 
 PIECES = 8

@@ -1,0 +1,53 @@
+"""What a fit found odd in its records, and what it did about it."""
+
+import numpy as np
+
+from outburst.findings import Finding
+from outburst.language import say
+from outburst.learning.cleaning import OutlierFence
+from outburst.learning.methods import Fit
+from outburst.model.schema import Target
+from outburst.workflows.records import Records
+
+# An estimator's attribute that lists rows, and what became of them. A row gets the first that applies.
+_SUSPECTS = {
+    "left_out_rows_": say("These rows may hold a typing error, and were left out of the fit. Check them."),
+    "altered_rows_": say(
+        "These rows may hold a typing error, and were fitted with their extreme value drawn in. Check them."
+    ),
+    "suspect_rows_": say("These rows disagree with the rest, and may hold a typing error. Check them."),
+}
+
+
+def training_doubts(records: Records, fit: Fit, target: Target) -> list[Finding]:
+    findings = []
+    for place in getattr(fit.estimator, "contradicted_", ()):
+        quantity = records.inputs[place]
+        message = say(
+            "The records strongly contradict the direction of {column}. Check its sign and unit, or free it "
+            'with --direction "{name}=0".',
+            column=quantity.header,
+            name=quantity.name,
+        )
+        findings.append(Finding("contradicted", message, column=quantity.header))
+    named = np.zeros(len(records.y), dtype=bool)
+    for attribute, message in _SUSPECTS.items():
+        rows = np.array(getattr(fit.estimator, attribute, ()), dtype=np.int64)
+        findings += records.point_out("suspect", message, rows[~named[rows]])
+        named[rows] = True
+    if target.about_outbursts and not target.quiet and target.labels:
+        message = say(
+            "If {level} means no outburst, say so with --no-outburst {level}.", level=target.labels[0]
+        )
+        findings.append(Finding("no_quiet_level", message))
+    strays = fit.forecaster.outside(records.X)
+    outliers = OutlierFence().fit(records.X).outliers(records.X) & ~strays & ~named[:, None]
+    for quantity, stray, far in zip(records.inputs, strays.T, outliers.T, strict=True):
+        message = say(
+            "{column}: too far from all other values to count towards the training range. Check it.",
+            column=quantity.header,
+        )
+        findings += records.point_out("stray", message, stray, quantity.name)
+        message = say("{column}: far from the other values (1.5 IQR), and kept.", column=quantity.header)
+        findings += records.point_out("outlier", message, far, quantity.name)
+    return findings
