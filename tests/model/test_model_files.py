@@ -72,6 +72,13 @@ def test_the_certificate_is_verified_from_the_arrays(training):
         load_model(resealed(data))
 
 
+def test_an_array_that_could_overflow_is_refused(training):
+    data = json.loads(training.model.content)
+    data["forecaster"]["ranges"]["errors"][-1] = 1e308
+    with pytest.raises(InputError, match="too large"):
+        load_model(resealed(data))
+
+
 def test_the_check_rows_are_predicted_again(training):
     data = json.loads(training.model.content)
     data["check_rows"]["outputs"][1][0] *= 1.001

@@ -14,6 +14,8 @@ from outburst.arrays import Floats, Ints
 from outburst.predictors.base import Part
 
 P = TypeVar("P", bound=Part)
+# No fit gives more, and sums of such numbers stay finite.
+LARGEST_NUMBER = 1e250
 
 
 def to_data(value: Any) -> Any:
@@ -41,8 +43,8 @@ def from_data(data: Any, expected: type[P]) -> P:
 def _value(data: Any, hint: Any) -> Any:
     if hint in (Floats, Ints):
         array = np.array(data, dtype=np.float64 if hint == Floats else np.int64)
-        if not np.isfinite(array).all():
-            raise ValueError("an array holds a value that is not a number")
+        if not np.all(np.abs(array) <= LARGEST_NUMBER):
+            raise ValueError("an array holds a value that is too large or not a number")
         return array
     if get_args(hint)[1:] == (type(None),) or get_origin(hint) is UnionType:
         return None if data is None else _value(data, get_args(hint)[0])
