@@ -119,6 +119,17 @@ def test_a_value_that_another_unit_explains_is_refused():
     assert column("瓦斯压力", 740, units={"gas_pressure": "MPa"}).low[0] == 740
 
 
+def test_a_value_that_only_a_larger_unit_makes_usual_is_doubtful():
+    assert column("瓦斯压力/kPa", 300, 0.9, "0.9kPa", 0, 10).doubtful.tolist() == [
+        False,
+        True,
+        False,
+        False,
+        False,
+    ]
+    assert column("Δh2/Pa", 150, 0.25, 0).doubtful.tolist() == [False, True, False]
+
+
 def test_delta_h2_that_fits_the_gauge_needs_its_unit():
     with pytest.raises(InputError, match=r"cell A2.*--unit delta_h2=mmH2O"):
         column("Δh2", 12, 25)

@@ -56,6 +56,7 @@ class Readings:
         if known:
             self._check_gauge(known, values)
             self._check_usual(known, values)
+            self._doubt_faint(known, values)
         return Column(
             header=part.header,
             letter=part.letter,
@@ -143,11 +144,9 @@ class Readings:
 
     def _suspect_unit(self, known: Indicator, at: Ints) -> None:
         unit = self.part.unit or known.unit
-        least, most = known.usual or known.possible
         ends = np.where(self.high[at] == np.inf, self.low[at], self.high[at]) / known.units.get(unit, 1)
         for other in known.units:
-            converted = known.convert(ends, other)
-            if len(explained := np.flatnonzero((converted >= least) & (converted <= most))):
+            if len(explained := np.flatnonzero(_usual_in(other, known, ends))):
                 raise AmbiguityError(
                     say(
                         "{place}: a {name} of {value} {unit} is not possible. If the column is in {other}, "
@@ -210,8 +209,33 @@ class Readings:
             )
             self._report("between_grades", at, message)
 
+    def _doubt_faint(self, known: Indicator, values: Floats) -> None:
+        """0.9 MPa in a column of kPa would pass every limit."""
+        if known.direction <= 0 or not known.usual:
+            return
+        at = np.flatnonzero((values < known.usual[0]) & ~self.own_unit)
+        written = values[at] / known.units.get(self.part.unit or known.unit, 1)
+        explained = np.zeros(len(at), dtype=bool)
+        for other in known.units:
+            explained |= _usual_in(other, known, written)
+        if len(at := at[explained]):
+            self.doubtful[at] = True
+            message = say(
+                "{header}: {examples} is so small that it may be in a larger unit, and clears nothing. If "
+                "it is true, type its unit in the cell.",
+                header=self.part.header,
+                examples=self._examples(at),
+            )
+            self._report("unit_doubted", at, message)
+
     def _place(self, index: int) -> object:
         return self.body.origin.cell(self.part.letter, int(self.body.rows[index]))
+
+
+def _usual_in(unit: str, known: Indicator, written: Floats) -> Mask:
+    least, most = known.usual or known.possible
+    converted = known.convert(written, unit)
+    return (converted >= least) & (converted <= most)
 
 
 def _with_unit(value: float, known: Indicator) -> str:
