@@ -150,6 +150,37 @@ def test_a_mistyped_cell_does_not_widen_the_training_range(sheet, method, outbur
         assert ("drawn in" if outburst_row else "left out") in said["suspect"] and "outlier" not in said
 
 
+@pytest.mark.parametrize(("count", "slips", "gaps"), [(30, 3, 0), (80, 4, 0), (400, 12, 0), (80, 1, 12)])
+def test_neither_several_slips_nor_the_gaps_filled_from_one_widen_the_range(sheet, count, slips, gaps):
+    faces = simulate_faces(count)
+    deepest, order = faces["depth"].max(), np.argsort(faces["depth"])
+    faces["depth"][order[:slips]] *= 10
+    others = np.column_stack(
+        [faces[key] / faces[key].std() for key in FULL if key in faces and key != "depth"]
+    )
+    nearest = np.argsort(((others - others[order[0]]) ** 2).sum(axis=1))
+    faces["depth"][nearest[1 : 1 + gaps]] = np.nan
+    (entry,) = entries(train([sheet(faces)], "xgboost").model, [FULL | {"depth": deepest + 1}])
+    assert "depth" in entry["outside"] and entry["warning"] != "green"
+
+
+@pytest.mark.parametrize(
+    ("key", "header", "value"),
+    [
+        ("gas_pressure", "gas_pressure (kPa)", 0.9),
+        ("gas_pressure", "gas_pressure (Pa)", 900),
+        ("gas_content", "gas_content", 0.009),
+        ("depth", "depth (m)", 0.9),
+    ],
+)
+def test_a_reading_in_a_larger_unit_than_its_column_is_not_green(training, key, header, value):
+    face = {name: reading for name, reading in FULL.items() if name != key}
+    assert entries(training.model, [face | {key: FULL[key]}])[0]["warning"] == "green"
+    (entry,) = entries(training.model, [face | {header: value}])
+    assert entry["warning"] == "amber"
+    assert key != "gas_pressure" or entry["verdict"] == "undetermined"
+
+
 def test_a_register_of_events_never_gives_green_nor_a_red_of_its_own(sheet):
     model = train([sheet(simulate_faces(60, seed=1, events_only=True))], "pinn").model
     (entry,) = entries(model, [FULL])

@@ -68,7 +68,7 @@ def fit_method(method: str, X: Floats, y: Floats, level_count: int, directions: 
     if level_count and len(estimator.levels_) < level_count:
         predictor = AmongLevels(predictor, estimator.levels_, level_count)
     own = getattr(estimator, "forecaster_", None)
-    low, high = trained_range(filled)
+    low, high = trained_range(X)
     forecaster = Forecaster(
         predictor=predictor,
         low=low,

@@ -50,11 +50,13 @@ class _Monotone(BaseEstimator):
         seeds = check_random_state(0 if self.random_state is None else self.random_state)
         return np.random.default_rng(seeds.randint(2**31 - 1))
 
-    def _record(self, fit: BlendFit, X: Floats, y: Floats | Ints, ranges: Ranges | None) -> None:
+    def _record(
+        self, fit: BlendFit, X: Floats, filled: Floats, y: Floats | Ints, ranges: Ranges | None
+    ) -> None:
         predictor, floor = fit.predictor, 0.0 if ranges is not None and ranges.non_negative else None
         self.predictor_, self.suspect_rows_ = predictor, np.flatnonzero(fit.suspect)
         self.altered_rows_, self.left_out_rows_ = np.flatnonzero(fit.altered), np.flatnonzero(fit.left_out)
-        self.contradicted_ = contradicted_columns(X, y, self.directions_)
+        self.contradicted_ = contradicted_columns(filled, y, self.directions_)
         self.forecaster_ = Forecaster(predictor, *trained_range(X), self.directions_, ranges, floor)
         self.certified_ = self.forecaster_.certified
 
@@ -84,10 +86,10 @@ class MonotoneRegressor(_Monotone, PredictorRegressor):
     def fit(self, X: Any, y: Any) -> "MonotoneRegressor":
         X, amounts = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
-        X, amounts = _fill_gaps(X), amounts.astype(np.float64)
+        filled, amounts = _fill_gaps(X), amounts.astype(np.float64)
         with one_thread():
-            fit = fit_blend(X, amounts, self.directions_, self._generator())
-        self._record(fit, X, amounts, calibrate_ranges(fit.held_out, amounts))
+            fit = fit_blend(filled, amounts, self.directions_, self._generator())
+        self._record(fit, X, filled, amounts, calibrate_ranges(fit.held_out, amounts))
         return self
 
     def predict(self, X: Any) -> Floats:
@@ -134,10 +136,10 @@ class MonotoneClassifier(_Monotone, PredictorClassifier):
     def fit(self, X: Any, y: Any) -> "MonotoneClassifier":
         X, labels = validate_data(self, X, y, ensure_min_samples=2, **_WITH_GAPS)
         self.directions_ = resolve_directions(self.monotonic_cst, self, y)
-        X, ranks = _fill_gaps(X), self._rank_levels(labels, stated_order(self.order, y))
+        filled, ranks = _fill_gaps(X), self._rank_levels(labels, stated_order(self.order, y))
         with one_thread():
-            fit = fit_levels(X, ranks, self.directions_, self._generator())
-        self._record(fit, X, ranks, None)
+            fit = fit_levels(filled, ranks, self.directions_, self._generator())
+        self._record(fit, X, filled, ranks, None)
         return self
 
     def predict_cumulative(self, X: Any) -> Floats:
