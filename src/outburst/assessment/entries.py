@@ -19,9 +19,13 @@ ALL = slice(None)
 ENTRIES_AT_ONCE = 2000
 
 
-def assessment_json(assessment: Assessment, rows: Rows = ALL) -> dict[str, Any]:
+def assessment_json(assessment: Assessment) -> dict[str, Any]:
+    return {"rows": row_entries(assessment)} | shared_json(assessment)
+
+
+def shared_json(assessment: Assessment) -> dict[str, Any]:
+    """Everything but the rows."""
     result = {
-        "rows": row_entries(assessment, rows),
         "findings": [finding.to_json() for finding in assessment.findings],
         "input": table_json(assessment.table),
         "rules": assessment.site.rules.to_json(),

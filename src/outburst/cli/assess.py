@@ -85,7 +85,7 @@ def explain(
 
 
 def deliver(assessment: "Assessment", out: Path | None, report: Path | None, output: Output) -> None:
-    from outburst.assessment.entries import assessment_json, entry_batches
+    from outburst.assessment.entries import entry_batches, shared_json
     from outburst.report.results import write_results
 
     def document() -> "Document":
@@ -100,7 +100,5 @@ def deliver(assessment: "Assessment", out: Path | None, report: Path | None, out
 
     if out:
         write_results(assessment, out)
-    output.show(
-        lambda: assessment_json(assessment, []) | {"rows": entry_batches(assessment)}, document, report
-    )
+    output.show(lambda: {"rows": entry_batches(assessment)} | shared_json(assessment), document, report)
     output.wrote(out)

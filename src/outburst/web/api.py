@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from outburst import __version__
 from outburst.assessment.assess import Assessment
-from outburst.assessment.entries import assessment_json, entry_batches
+from outburst.assessment.entries import entry_batches, shared_json
 from outburst.errors import InputError
 from outburst.language import say, speaking
 from outburst.model import load_model
@@ -97,7 +97,7 @@ def _checked(state: State, sent: Sent) -> dict[str, Any]:
 
 
 def _in_batches(assessment: Assessment) -> dict[str, Any]:
-    return assessment_json(assessment, []) | {"rows": json_list(entry_batches(assessment))}
+    return {"rows": json_list(entry_batches(assessment))} | shared_json(assessment)
 
 
 def _explained(state: State, sent: Sent) -> dict[str, Any]:

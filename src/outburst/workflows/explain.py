@@ -10,7 +10,7 @@ from outburst.assessment.assess import Assessment
 from outburst.assessment.behaviour import Behaviour, Lens, behaviour_of
 from outburst.assessment.contributions import contributions
 from outburst.assessment.drainage import Drainage, plan_drainage
-from outburst.assessment.entries import assessment_json
+from outburst.assessment.entries import row_entries, shared_json
 from outburst.assessment.similar import Case, similar_cases
 from outburst.errors import InputError
 from outburst.language import say
@@ -35,9 +35,9 @@ class Explanation:
     behaviour: Behaviour
 
     def to_json(self) -> dict[str, Any]:
-        model, whole = self.lens.model, assessment_json(self.assessment, [self.position])
+        model, (entry,) = self.lens.model, row_entries(self.assessment, [self.position])
         names = [quantity.name for quantity in model.card.inputs]
-        return whole.pop("rows")[0] | {
+        return entry | {
             "explained": {"quantity": str(self.lens.title), "value": self.explained},
             "baseline": self.baseline,
             "contributions": dict(zip(names, self.contributions.tolist(), strict=True)),
@@ -46,7 +46,7 @@ class Explanation:
             ],
             "drainage": self.drainage.to_json() | {"note": str(PLANNING_AID)},
             **self.behaviour.to_json(model),
-            **whole,
+            **shared_json(self.assessment),
         }
 
 

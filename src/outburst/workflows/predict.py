@@ -1,5 +1,6 @@
 """A model's forecasts for a sheet, with the verdict and the warning beside each."""
 
+from dataclasses import replace
 from typing import Any
 
 from outburst.assessment.assess import Assessment, apply_model
@@ -41,4 +42,4 @@ def read_for(model: Model, data: Any, reading: ReadOptions | None, series: Serie
             minutes=model.slope.window_minutes,
         )
         raise InputError(problem)
-    return with_dynamic_slope(table, series, model.slope.window_minutes)
+    return with_dynamic_slope(table, replace(series, window_minutes=model.slope.window_minutes))

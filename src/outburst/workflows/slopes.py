@@ -17,13 +17,13 @@ from outburst.series.silence import Freezes
 from outburst.series.slope import SLOPE_UNIT, dynamic_slopes
 from outburst.workflows.options import SeriesChoice
 
-__all__ = ["SLOPE_UNIT", "WINDOW_MINUTES", "with_dynamic_slope", "with_slope_column"]
+__all__ = ["SLOPE_UNIT", "window_of", "with_dynamic_slope", "with_slope_column"]
 KEY = "dynamic_slope"
 WINDOW_MINUTES, LONGEST_WINDOW_MINUTES = 30.0, 30 * 24 * 60
 
 
-def with_dynamic_slope(table: Table, series: SeriesChoice, minutes: float = WINDOW_MINUTES) -> Table:
-    """The table with ``dynamic_slope`` taken from the ``minutes`` that end just before each row's time."""
+def window_of(series: SeriesChoice) -> float:
+    minutes = WINDOW_MINUTES if series.window_minutes is None else series.window_minutes
     if not 0 < minutes <= LONGEST_WINDOW_MINUTES:
         raise InputError(
             say(
@@ -32,6 +32,12 @@ def with_dynamic_slope(table: Table, series: SeriesChoice, minutes: float = WIND
                 given=minutes,
             )
         )
+    return minutes
+
+
+def with_dynamic_slope(table: Table, series: SeriesChoice) -> Table:
+    """The table with ``dynamic_slope`` taken from the window that ends just before each row's time."""
+    minutes = window_of(series)
     if (dates := table.find("date")) is None:
         raise InputError(
             say(

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import structs
 
 from outburst import __version__, catalogue
-from outburst.arrays import Floats
+from outburst.arrays import Floats, Ints
 from outburst.assessment.assess import apply_rules
 from outburst.assessment.behaviour import Behaviour, Lens, behaviour_of
 from outburst.assessment.entries import model_json, table_json
@@ -92,7 +92,7 @@ def train(
     check_size(method, levels > 0, len(y))
     folds = make_folds(X, y, levels=levels > 0, folds=5 if len(y) < MANY_ROWS else 3, seed=fitting.seed)
     jobs = [
-        partial(fit_method, method, X[rows], y[rows], levels, records.directions, fitting.seed)
+        partial(_fit_rows, method, X, y, rows, levels, records.directions, fitting.seed)
         for rows in [np.arange(len(y)), *(fold.train for fold in folds)]
     ]
     final, *fits = run_jobs(
@@ -121,14 +121,18 @@ def train(
     )
 
 
+def _fit_rows(method: str, X: Floats, y: Floats, rows: Ints, levels: int, directions: Ints, seed: int) -> Fit:
+    """The rows are copied as the job runs, so that waiting jobs share one table."""
+    return fit_method(method, X[rows], y[rows], levels, directions, seed)
+
+
 def _with_slopes(tables: list[Table], series: SeriesChoice | None) -> tuple[list[Table], Slope | None]:
     if series is None:
         return tables, None
-    from outburst.workflows.slopes import SLOPE_UNIT, WINDOW_MINUTES, with_dynamic_slope
+    from outburst.workflows.slopes import SLOPE_UNIT, window_of, with_dynamic_slope
 
-    minutes = WINDOW_MINUTES if series.window_minutes is None else series.window_minutes
-    filled = [with_dynamic_slope(table, series, minutes) for table in tables]
-    return filled, Slope(window_minutes=minutes, unit=SLOPE_UNIT)
+    filled = [with_dynamic_slope(table, series) for table in tables]
+    return filled, Slope(window_minutes=window_of(series), unit=SLOPE_UNIT)
 
 
 def _remembered(records: Records, reading: ReadOptions) -> tuple[dict[str, str], dict[str, str]]:
