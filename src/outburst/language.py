@@ -3,16 +3,19 @@
 import gettext
 import locale
 import os
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 LANGUAGES = ("en", "zh")
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
-_rewording: ContextVar["Rewording | None"] = ContextVar("rewording", default=None)
+_interface: ContextVar["Interface | None"] = ContextVar("interface", default=None)
+_SENTENCE_END = re.compile(r"(?<=[。？])|(?<=[.?])(?= [A-Z{])")
 
 
 def current_language() -> str:
@@ -35,14 +38,22 @@ def speaking(language: str | None) -> Iterator[None]:
         _chosen.reset(token)
 
 
+class Interface(Protocol):
+    """Where messages are shown, if not on the command line. It has its own names for the settings."""
+
+    def offers(self, setting: "Setting") -> bool: ...
+
+    def word(self, setting: "Setting") -> "Text": ...
+
+
 @contextmanager
-def rewording(reword: "Rewording | None") -> Iterator[None]:
-    """Inside the block, ``reword`` has the last word on each translated sentence and its values."""
-    token = _rewording.set(reword)
+def shown_in(interface: Interface | None) -> Iterator[None]:
+    """Inside the block, ``interface`` words each setting. With ``None``, each is a command-line option."""
+    token = _interface.set(interface)
     try:
         yield
     finally:
-        _rewording.reset(token)
+        _interface.reset(token)
 
 
 @cache
@@ -58,10 +69,22 @@ class Message:
     values: dict[str, object]
 
     def __str__(self) -> str:
-        template, values = _translations(current_language()).gettext(self.template), self.values
-        if reword := _rewording.get():
-            template, values = reword(template, values)
-        return template.format(**{name: show(value) for name, value in values.items()})
+        template = _translations(current_language()).gettext(self.template)
+        if interface := _interface.get():
+            template = self._without_useless_advice(template, interface)
+        return template.format(**{name: show(value) for name, value in self.values.items()})
+
+    def _without_useless_advice(self, template: str, interface: Interface) -> str:
+        """The first sentence says what is wrong. A later one goes if its setting is not offered."""
+        absent = [
+            f"{{{name}}}"
+            for name, value in self.values.items()
+            if isinstance(value, Setting) and not interface.offers(value)
+        ]
+        if not absent:
+            return template
+        first, *later = _SENTENCE_END.split(template)
+        return first + "".join(each for each in later if not any(name in each for name in absent))
 
 
 @dataclass(frozen=True)
@@ -76,7 +99,39 @@ class Bilingual:
 
 
 Text = str | Message | Bilingual
-Rewording = Callable[[str, dict[str, object]], tuple[str, dict[str, object]]]
+
+
+class Placeholder(Bilingual):
+    """The part of an option that the user fills in, as HEADER is in ``--map HEADER=depth``."""
+
+
+HEADER, KEY, UNIT = Placeholder("HEADER", "表头"), Placeholder("KEY", "键名"), Placeholder("UNIT", "单位")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Something that the user can set, by its keyword in the library, perhaps with the value to give it.
+
+    ``Setting("unit", "kPa", of="gas_pressure")`` reads ``--unit gas_pressure=kPa`` on the command line, and
+    “Unit: kPa” on a page. ``typed`` is the command line's wording, where that is more than one option.
+    """
+
+    name: str
+    value: Text = ""
+    of: Text = ""
+    typed: str = ""
+
+    def __str__(self) -> str:
+        interface = _interface.get()
+        return str(interface.word(self)) if interface else self.as_option()
+
+    def as_option(self) -> str:
+        argument = f"{self.of}={self.value}" if self.of else str(self.value)
+        subject = self.of or self.value
+        # A header or a sheet's name may hold spaces and brackets; a key or a placeholder needs no quotes.
+        if isinstance(subject, str) and not re.fullmatch(r"[a-z_0-9]*", subject):
+            argument = f'"{argument}"'
+        return self.typed or f"--{self.name.replace('_', '-')} {argument}".rstrip()
 
 
 def say(template: str, /, **values: object) -> Message:

@@ -113,7 +113,7 @@ def test_a_value_that_another_unit_explains_is_refused():
         column("瓦斯压力", 0.5, 740)
     assert str(refusal.value) == (
         "rows, cell A2: a gas pressure of 740 MPa is not possible. "
-        'If the column is in kPa, name it "gas pressure (kPa)" or pass --unit gas_pressure=kPa.'
+        'If the column is in kPa, name it "gas pressure (kPa)" or use --unit gas_pressure=kPa.'
     )
     assert column("瓦斯压力", 740, units={"gas_pressure": "kpa"}).values[0] == 0.74
     assert column("瓦斯压力", 740, units={"gas_pressure": "MPa"}).low[0] == 740

@@ -8,7 +8,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Mask
 from outburst.errors import InputError
-from outburst.language import Text, say
+from outburst.language import Setting, Text, say
 from outburst.model.cautions import MISS_RATE
 from outburst.model.labels import folded
 from outburst.model.schema import Card, Target
@@ -40,7 +40,11 @@ def threshold_of(target: Target, alarm_at: str | float | None) -> float:
         known, wanted = [folded(label) for label in target.labels], folded(str(alarm_at)).removesuffix(".0")
         if wanted not in known[target.quiet :]:
             raise InputError(
-                say("--alarm-at must be one of: {labels}.", labels=target.labels[target.quiet :])
+                say(
+                    "{setting} must be one of: {labels}.",
+                    labels=target.labels[target.quiet :],
+                    setting=Setting("alarm_at"),
+                )
             )
         return float(known.index(wanted))
     try:
@@ -48,7 +52,13 @@ def threshold_of(target: Target, alarm_at: str | float | None) -> float:
     except ValueError:
         amount = math.nan
     if not 0 <= amount < math.inf:
-        raise InputError(say('--alarm-at must be an amount of 0 or more, not "{text}".', text=alarm_at))
+        raise InputError(
+            say(
+                '{setting} must be an amount of 0 or more, not "{text}".',
+                text=alarm_at,
+                setting=Setting("alarm_at"),
+            )
+        )
     return amount
 
 

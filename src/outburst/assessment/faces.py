@@ -9,7 +9,7 @@ from outburst.arrays import Ints
 from outburst.assessment.reasons import Reason
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import Text, say
+from outburst.language import HEADER, Setting, Text, say
 from outburst.reading import Column, Table
 from outburst.reading.forms.labels import TEST_KEYS
 from outburst.reading.grid import matching
@@ -30,18 +30,26 @@ def number_faces(table: Table, by_face: bool | None, findings: list[Finding]) ->
         return None
     if by_face and not table.find_all("face"):
         raise InputError(
-            say("--by-face needs a column that names the face. Point to it with --map HEADER=face.")
+            say(
+                "{setting} needs a column that names the face. Point to it with {second}.",
+                setting=Setting("by_face"),
+                second=Setting("map", "face", of=HEADER),
+            )
         )
     # A sheet of holes that names no face is the record of one face.
     columns = [column for key in TEST_KEYS for column in table.find_all(key)]
     if columns:
         message = say(
-            "Rows that share {columns} are judged together, by their worst readings. --by-row judges each "
-            "alone.",
+            "Rows that share {columns} are judged together, by their worst readings. {setting} "
+            "judges each alone.",
             columns=[column.header for column in columns],
+            setting=Setting("by_row"),
         )
     else:
-        message = say("All rows are judged as the holes of one face. --by-row judges each alone.")
+        message = say(
+            "All rows are judged as the holes of one face. {setting} judges each alone.",
+            setting=Setting("by_row"),
+        )
     findings.append(Finding("by_face", message))
     names = [_names(table, column, findings) for column in columns]
     if table.places:

@@ -11,7 +11,7 @@ from msgspec import field
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.library.keywords import PredictKeywords, ReadKeywords, Rules, SiteKeywords, parse
 from outburst.library.result import Result
 from outburst.report.document import Document
@@ -48,8 +48,8 @@ class WatchKeywords(ReadKeywords, kw_only=True):
         return workflow.WatchOptions(
             _each(self.column),
             places.pop("", None),
-            _seconds("--interval", self.interval),
-            _seconds("--silence", self.silence),
+            _seconds("interval", self.interval),
+            _seconds("silence", self.silence),
             self.day_first,
             places,
             _each(self.good_status),
@@ -153,5 +153,9 @@ def _seconds(option: str, given: float | str | None) -> float | None:
         if found := re.fullmatch(rf"(\d+(?:\.\d*)?|\.\d+)(?:{unit})", fold(given)):
             return float(found[1]) * size
     raise InputError(
-        say('{option} takes a time such as 30, 30s or 5min; got "{given}".', option=option, given=given)
+        say(
+            '{option} takes a time such as 30, 30s or 5min; got "{given}".',
+            option=Setting(option),
+            given=given,
+        )
     )

@@ -7,7 +7,7 @@ import numpy as np
 from outburst import catalogue
 from outburst.arrays import Floats, Ints
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import HEADER, UNIT, Setting, say
 from outburst.model.labels import folded, ranks
 from outburst.model.schema import Card, Quantity
 from outburst.reading import Column, ReadOptions, Table, read_records
@@ -18,7 +18,9 @@ def column_for(quantity: Quantity, table: Table) -> Column:
     if column is None:
         remedy = say("Add it, or give its column that header.")
         if quantity.key:
-            remedy = say("Add it, or point to it with --map HEADER={key}.", key=quantity.key)
+            remedy = say(
+                "Add it, or point to it with {setting}.", setting=Setting("map", quantity.key, of=HEADER)
+            )
         raise InputError(
             say(
                 '{file} has no column for {title} ("{header}" in training). Its columns are: {headers}. '
@@ -69,11 +71,11 @@ def check_remembered_units(card: Card, table: Table, options: ReadOptions) -> No
         if column.unit != unit and folded(column.header) == folded(header):
             raise InputError(
                 say(
-                    'In training, "{header}" was read in {unit}, whatever its header says. Say which unit it '
-                    "is in now with --unit {key}=UNIT.",
+                    'In training, "{header}" was read in {unit}, whatever its header says. Say '
+                    "which unit it is in now with {setting}.",
                     header=column.header,
                     unit=unit,
-                    key=column.name,
+                    setting=Setting("unit", UNIT, of=column.name),
                 )
             )
         factor = float(indicator.convert(np.ones(1), unit)[0])
@@ -84,11 +86,11 @@ def check_remembered_units(card: Card, table: Table, options: ReadOptions) -> No
         if (suspect := (column.values > 0) & (column.values < typical * np.sqrt(factor))).mean() >= 0.5:
             raise InputError(
                 say(
-                    "{place}: the model was trained with this column in {unit}, but these values look like "
-                    "{other}. Say which with --unit {key}=UNIT.",
+                    "{place}: the model was trained with this column in {unit}, but these values "
+                    "look like {other}. Say which with {setting}.",
                     place=table.place(column, int(suspect.argmax())),
                     unit=unit,
                     other=indicator.unit,
-                    key=column.name,
+                    setting=Setting("unit", UNIT, of=column.name),
                 )
             )

@@ -7,7 +7,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Mask
 from outburst.evaluation.metrics import BAND, roc_auc
-from outburst.language import Text, say
+from outburst.language import Setting, Text, say
 from outburst.learning.learners import standard_scale
 from outburst.learning.registry import REGISTRY
 from outburst.papers.charts import paired_boxes, roc_curves
@@ -59,7 +59,11 @@ def second_paper_document(result: SecondPaper) -> Document:
 def _headline(result: SecondPaper) -> Paragraph:
     if result.inflation is None:
         return Paragraph(
-            say("The published split's test rows all have one outcome. Try another --seed."), "amber"
+            say(
+                "The published split's test rows all have one outcome. Try another {setting}.",
+                setting=Setting("seed"),
+            ),
+            "amber",
         )
     scores: dict[str, Any] = {name: result.headline(name) for name in ("published", "leak_free")}
     scores["no_skill"] = result.no_skill[result.measure]

@@ -10,7 +10,7 @@ from outburst.catalogue.headers import understand_as
 from outburst.catalogue.spelling import fold, plain
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import Message, say
+from outburst.language import KEY, Message, Setting, say
 from outburst.reading.layout import Body
 from outburst.reading.table import no_such_column, position, unique_names
 
@@ -90,9 +90,10 @@ def _indicator_named(key: str) -> Indicator | None:
         return known
     raise InputError(
         say(
-            '"{key}" is not in the catalogue. --map takes "ignore" or one of: {keys}.',
+            '"{key}" is not in the catalogue. {setting} takes "ignore" or one of: {keys}.',
             key=key,
             keys=list(catalogue.INDICATORS),
+            setting=Setting("map"),
         )
     )
 
@@ -151,9 +152,10 @@ def _insist(part: Assignment, unit: str) -> None:
     if part.indicator is None:
         raise InputError(
             say(
-                'Column "{header}" is not a known indicator, so its unit cannot be converted. Name it with '
-                '--map "{header}=KEY".',
+                'Column "{header}" is not a known indicator, so its unit cannot be converted. Name '
+                "it with {setting}.",
                 header=part.header,
+                setting=Setting("map", KEY, of=part.header),
             )
         )
     found = part.indicator.unit if unit == part.indicator.unit else part.indicator.find_unit(unit)
@@ -172,36 +174,36 @@ def _review(part: Assignment) -> None:
     meaning, header = part.meaning, part.header
     if meaning.candidates:
         part.problem = say(
-            'the header "{header}" can mean {names}. Pass {options}.',
+            'the header "{header}" can mean {names}. Use {options}.',
             header=header,
             names=[known.name for known in meaning.candidates],
             options=say(
-                '--map "{header}={one}" or --map "{header}={other}"',
-                header=header,
-                one=meaning.candidates[0].key,
-                other=meaning.candidates[1].key,
+                "{setting} or {second}",
+                setting=Setting("map", meaning.candidates[0].key, of=header),
+                second=Setting("map", meaning.candidates[1].key, of=header),
             ),
         )
     elif meaning.indicator and meaning.foreign_unit and part.unit is None:
         part.problem = say(
-            '{problem} Correct the header "{header}", or pass --unit "{header}={unit}".',
+            '{problem} Correct the header "{header}", or use {setting}.',
             problem=meaning.indicator.unknown_unit(meaning.foreign_unit),
             header=header,
-            unit=meaning.indicator.unit,
+            setting=Setting("unit", meaning.indicator.unit, of=header),
         )
     elif meaning.indicator and meaning.tentative:
         message = say(
-            'Column "{header}" is read as {name}. If it is something else, say what with --map.',
+            'Column "{header}" is read as {name}. If it is something else, say what with {setting}.',
             header=header,
             name=meaning.indicator.name,
+            setting=Setting("map"),
         )
         part.note("bare_letter", message)
     elif not meaning.indicator and not part.mapped and (alone := catalogue.understand(header)).indicator:
         message = say(
-            'Column "{header}" is not recognised. If it is {name}, pass --map "{header}={key}".',
+            'Column "{header}" is not recognised. If it is {name}, use {setting}.',
             header=header,
             name=alone.indicator.name,
-            key=alone.indicator.key,
+            setting=Setting("map", alone.indicator.key, of=header),
         )
         part.note("unrecognised", message)
 
@@ -216,12 +218,11 @@ def _heed_remarks(part: Assignment, remarks: str) -> None:
         larger := [unit for unit in known.units if unit in named and known.units[unit] > 1]
     ):
         part.problem = say(
-            'column "{header}" has no unit, but a title or note mentions {unit}. Pass --unit {key}={unit} or '
-            "--unit {key}={usual}.",
+            'column "{header}" has no unit, but a title or note mentions {unit}. Use {setting} or {second}.',
             header=part.header,
             unit=larger[0],
-            key=known.key,
-            usual=known.unit,
+            setting=Setting("unit", larger[0], of=known.key),
+            second=Setting("unit", known.unit, of=known.key),
         )
 
 
@@ -249,11 +250,13 @@ def _find_rivals(parts: Sequence[Assignment], body: Body) -> None:
                     other=part.header,
                     name=part.indicator.name,
                     remedy=say(
-                        'Pass --map "{header}={key}" for the worst to count, or give it another key.',
-                        header=part.header,
-                        key=part.indicator.key,
+                        "Use {setting} for the worst to count, or give it another key.",
+                        setting=Setting("map", part.indicator.key, of=part.header),
                     )
                     if part.indicator.judged
-                    else say('Pass --map "{header}=ignore", or give it another key.', header=part.header),
+                    else say(
+                        "Use {setting}, or give it another key.",
+                        setting=Setting("map", "ignore", of=part.header),
+                    ),
                 )
                 rival.problem = rival.problem or part.problem

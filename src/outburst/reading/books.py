@@ -7,7 +7,7 @@ from outburst.catalogue import understand
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading.cells import is_figure
 from outburst.reading.forms.gathering import Gathering, forms_on, table_on
 from outburst.reading.grid import SheetCells
@@ -111,10 +111,10 @@ def _only_table(book: Book, tables: list[tuple[SheetCells, Body | InputError]]) 
         names = [grid.origin.sheet for grid in [grid for grid, _ in tables] or book.grids]
         raise InputError(
             say(
-                '{name} has several sheets with data: {sheets}. Choose one, as in --sheet "{first}".',
+                "{name} has several sheets with data: {sheets}. Choose one, as in {setting}.",
                 name=book.name,
                 sheets=names,
-                first=names[0],
+                setting=Setting("sheet", names[0]),
             )
         )
     ((grid, body),) = tables

@@ -14,7 +14,7 @@ import polars as pl
 from outburst.arrays import Ints
 from outburst.errors import InputError
 from outburst.files import Upload
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading import limits
 from outburst.reading.cells import is_figure
 from outburst.reading.grid import Origin, SheetCells, frame_of
@@ -53,10 +53,11 @@ def decode(file: Upload, encoding: str | None = None) -> str:
     except (LookupError, ValueError) as error:
         raise InputError(
             say(
-                '{name} cannot be read as "{encoding}" text. Pass its encoding, as in --encoding gbk, or '
+                '{name} cannot be read as "{encoding}" text. Give its encoding, as in {setting}, or '
                 "save it as CSV UTF-8 or xlsx.",
                 name=file.name,
                 encoding=encoding or "UTF-8",
+                setting=Setting("encoding", "gbk"),
             )
         ) from error
     text = text.lstrip("\ufeff").rstrip("\x1a")

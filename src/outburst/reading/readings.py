@@ -5,7 +5,7 @@ import polars as pl
 
 from outburst.arrays import Floats, Ints, Mask
 from outburst.catalogue import Indicator
-from outburst.language import Message, say
+from outburst.language import Message, Setting, say
 from outburst.reading.assignment import Assignment
 from outburst.reading.cells import Form
 from outburst.reading.grid import excerpt
@@ -102,8 +102,9 @@ class Readings:
             self._report("converted", np.flatnonzero(~np.isnan(self.low) & ~self.own_unit), message)
         elif unit is None and known.key == "cuttings" and self.part.header != known.key:
             message = say(
-                "{header}: no unit is stated, so kg/m is assumed. For litres, pass --unit cuttings=L/m.",
+                "{header}: no unit is stated, so kg/m is assumed. For litres, use {setting}.",
                 header=self.part.header,
+                setting=Setting("unit", "L/m", of="cuttings"),
             )
             self._report("unit_assumed", np.empty(0, np.int64), message)
 
@@ -151,14 +152,14 @@ class Readings:
             if len(explained := np.flatnonzero(_usual_in(other, known, ends))):
                 raise AmbiguityError(
                     say(
-                        "{place}: a {name} of {value} {unit} is not possible. If the column is in {other}, "
-                        'name it "{name} ({other})" or pass --unit {key}={other}.',
+                        "{place}: a {name} of {value} {unit} is not possible. If the column is in "
+                        '{other}, name it "{name} ({other})" or use {setting}.',
                         place=self._place(at[explained[0]]),
                         name=known.name,
                         value=float(ends[explained[0]]),
                         unit=unit,
                         other=other,
-                        key=known.key,
+                        setting=Setting("unit", other, of=known.key),
                     )
                 )
 
@@ -182,11 +183,13 @@ class Readings:
             largest = at[values[at].argmax()]
             raise AmbiguityError(
                 say(
-                    "{place}: Δh2 has no unit, and its largest value, {value}, could be in Pa or in mmH2O "
-                    '(200 Pa is 20.4 mmH2O). Name the column "Δh2 (Pa)" or "Δh2 (mmH2O)", or pass --unit '
-                    "delta_h2=Pa or --unit delta_h2=mmH2O.",
+                    "{place}: Δh2 has no unit, and its largest value, {value}, could be in Pa or in "
+                    'mmH2O (200 Pa is 20.4 mmH2O). Name the column "Δh2 (Pa)" or "Δh2 (mmH2O)", or '
+                    "use {setting} or {second}.",
                     place=self._place(largest),
                     value=float(values[largest]),
+                    setting=Setting("unit", "Pa", of="delta_h2"),
+                    second=Setting("unit", "mmH2O", of="delta_h2"),
                 )
             )
 

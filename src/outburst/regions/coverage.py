@@ -7,7 +7,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Ints
 from outburst.assessment.positions import Places
-from outburst.language import Message, say
+from outburst.language import Message, Setting, say
 from outburst.regions.facts import Requirement
 from outburst.regions.geometry import Footprint, main_grid
 from outburst.rules.regional import REGIONAL, CheckPoints
@@ -59,7 +59,10 @@ def check_coverage(
 ) -> PointCoverage:
     count = samples.count()
     if layout is None:
-        message = say("The kind of unit is not stated, or differs between its rows. Give it with --layout.")
+        message = say(
+            "The kind of unit is not stated, or differs between its rows. Give it with {setting}.",
+            setting=Setting("layout"),
+        )
         return PointCoverage(count, [Requirement("layout", False, message)])
     if layout == "prediction":
         return _of_prediction(count, samples, facts.get("unit_depth"))
@@ -123,7 +126,10 @@ def _along(
     """The points' rising distances in the direction of advance, and whether those can be trusted."""
     width, placed, requirements = facts.get("unit_width"), main_grid(samples.places), []
     if rule.wide and width is None:
-        message = say("A panel's width decides how many points it needs. Give it with --unit-width.")
+        message = say(
+            "A panel's width decides how many points it needs. Give it with {setting}.",
+            setting=Setting("unit_width"),
+        )
         requirements.append(Requirement("width", False, message))
     by_chainage = np.isfinite(samples.chainages).all()
     if by_chainage:
@@ -142,7 +148,10 @@ def _along(
         )
         requirements.append(Requirement("across", LEAST_ACROSS * width <= footprint.width <= most, message))
         if footprint.length <= width and bearing is None and not by_chainage:
-            message = say("The points do not show the direction of advance. Give it with --bearing.")
+            message = say(
+                "The points do not show the direction of advance. Give it with {setting}.",
+                setting=Setting("bearing"),
+            )
             requirements.append(Requirement("bearing", False, message))
     elif not rule.wide and footprint.width > most and not by_chainage:
         message = say(

@@ -18,7 +18,7 @@ from outburst.catalogue import means_no_outburst
 from outburst.catalogue.spelling import fold, plain
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import HEADER, Setting, say
 from outburst.reading import Column, ReadOptions, Table
 from outburst.reading.remarks import Remark
 from outburst.regions.facts import XAxis
@@ -62,9 +62,10 @@ def read_register(
     if places is None and not (table.find("depth") or table.find("elevation")):
         raise InputError(
             say(
-                "{name} does not say where its outbursts were. It needs a column of depth or elevation, or X "
-                "and Y. Point to one with --events-map HEADER=depth.",
+                "{name} does not say where its outbursts were. It needs a column of depth or "
+                "elevation, or X and Y. Point to one with {setting}.",
                 name=table.source,
+                setting=Setting("events_map", "depth", of=HEADER),
             )
         )
     quiet = _quiet(table)

@@ -7,7 +7,7 @@ from typing import Any
 from outburst.assessment.alarm import threshold_name
 from outburst.evaluation.clustered import count_groups
 from outburst.evaluation.standings import NO_SKILL
-from outburst.language import Text, say
+from outburst.language import Setting, Text, say
 from outburst.report.charts import (
     AMBER,
     BLUE,
@@ -204,7 +204,9 @@ def _alarm_notes(comparison: MethodComparison) -> list[Text]:
         if target.labels:
             notes.append(
                 say(
-                    "If {level} means no outburst, say so with --no-outburst {level}.", level=target.labels[0]
+                    "If {level} means no outburst, say so with {setting}.",
+                    level=target.labels[0],
+                    setting=Setting("no_outburst", target.labels[0]),
                 )
             )
     elif target.labels:

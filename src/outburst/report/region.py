@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from outburst.assessment.warning import WARNINGS as COLOURS
-from outburst.language import Text, say
+from outburst.language import Setting, Text, say
 from outburst.regions.conclusion import RegionalCheck, Unit
 from outburst.regions.entries import outburst_entries
 from outburst.regions.plan import event_labels, point_names, point_values
@@ -136,9 +136,13 @@ def _plan_blocks(check: RegionalCheck) -> list[Block]:
     if left_out := len(check.points.table) - sum(len(plan.points.rows) for plan in plans):
         blocks.append(Paragraph(say("Points that the plan leaves out: {count}.", count=left_out), "amber"))
     if check.plan.x_axis == "north":
-        axes = say("X is taken to point north. If it does not, say so with --x-axis.")
+        axes = say(
+            "X is taken to point north. If it does not, say so with {setting}.", setting=Setting("x_axis")
+        )
     else:
-        axes = say("X is taken to point east. If it does not, say so with --x-axis.")
+        axes = say(
+            "X is taken to point east. If it does not, say so with {setting}.", setting=Setting("x_axis")
+        )
     return [*blocks, Paragraph(UNTESTED), Paragraph(axes, "note")]
 
 

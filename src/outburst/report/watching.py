@@ -3,7 +3,7 @@
 from functools import partial
 
 from outburst import __version__
-from outburst.language import Text, say
+from outburst.language import Setting, Text, say
 from outburst.report.document import Block, Document, Facts, Figure, Grid, Lines, Paragraph, Section
 from outburst.report.sensor_events import TONES, badge, details, when
 from outburst.report.series_chart import NAMES, series_chart
@@ -73,9 +73,10 @@ def _conclusion(result: Watch, questions: list[SensorQuestion]) -> list[Block]:
             blocks.append(Paragraph(standing, TONES[kinds[0]]))
     if unplaced:
         question = say(
-            "Place unknown: {sensors}. The limit of a stricter place, where the sensor may hang, was "
-            "reached. Give each sensor's place with --place.",
+            "Place unknown: {sensors}. The limit of a stricter place, where the sensor may hang, "
+            "was reached. Give each sensor's place with {setting}.",
             sensors=first_names(unplaced),
+            setting=Setting("place"),
         )
         blocks.append(Paragraph(question, "amber"))
     return [*blocks, *(Paragraph(say("{question}", question=each), "amber") for each in questions)]

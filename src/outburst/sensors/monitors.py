@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.sensors.exports.reader import Batch
 from outburst.sensors.monitoring.events import Event
 from outburst.sensors.monitoring.monitor import Monitor
@@ -30,7 +30,9 @@ class Monitors:
         if self._assessor and len(names := {**self.by_sensor, **batch.channels}) > 1:
             raise InputError(
                 say(
-                    "A face follows one sensor. Choose it with --column: {sensors}.", sensors=list(names)[:30]
+                    "A face follows one sensor. Choose it with {setting}: {sensors}.",
+                    sensors=list(names)[:30],
+                    setting=Setting("column"),
                 )
             )
         notices = []

@@ -10,7 +10,7 @@ from outburst.arrays import Floats, Mask
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import Message, say
+from outburst.language import HEADER, Message, Setting, say
 from outburst.reading import Column, ReadOptions, Table
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.reader import Export, read_export
@@ -43,8 +43,9 @@ def with_dynamic_slope(table: Table, series: SeriesChoice) -> Table:
     if (dates := table.find("date")) is None:
         raise InputError(
             say(
-                "{file} needs a date column to be matched with a series. Point to it with --map HEADER=date.",
+                "{file} needs a date column to be matched with a series. Point to it with {setting}.",
                 file=table.source,
+                setting=Setting("map", "date", of=HEADER),
             )
         )
     columns, reading = [series.column] if series.column else [], ReadOptions(encoding=series.encoding)
@@ -129,9 +130,10 @@ def _sensors_of_rows(table: Table, export: Export) -> dict[str, Mask]:
         return matched
     raise InputError(
         say(
-            "{file} has several sensors: {sensors}. Choose one with --series-column.",
+            "{file} has several sensors: {sensors}. Choose one with {setting}.",
             file=export.source,
             sensors=list(export.channels)[:30],
+            setting=Setting("series_column"),
         )
     )
 

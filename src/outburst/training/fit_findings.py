@@ -3,7 +3,7 @@
 import numpy as np
 
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.learning.methods import Fit
 from outburst.model.schema import Target
 from outburst.training.records import Records
@@ -27,7 +27,9 @@ def fit_findings(records: Records, fit: Fit, target: Target) -> list[Finding]:
         named[rows] = True
     if target.about_outbursts and not target.quiet and target.labels:
         message = say(
-            "If {level} means no outburst, say so with --no-outburst {level}.", level=target.labels[0]
+            "If {level} means no outburst, say so with {setting}.",
+            level=target.labels[0],
+            setting=Setting("no_outburst", target.labels[0]),
         )
         findings.append(Finding("no_quiet_level", message))
     for quantity, stray in zip(records.inputs, fit.forecaster.outside(records.X).T, strict=True):

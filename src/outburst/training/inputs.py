@@ -9,7 +9,7 @@ from outburst import catalogue
 from outburst.arrays import Floats
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import HEADER, KEY, Setting, say
 from outburst.model.inputs import values_of
 from outburst.model.labels import distinct_labels, folded
 from outburst.model.schema import Input, Target
@@ -40,8 +40,10 @@ def candidate_columns(
         column.header for column in columns.values() if column.indicator is None and column.kind == "number"
     ]:
         message = say(
-            "Not used: {columns}. To use one, name it in --columns, or say what it is with --map HEADER=KEY.",
+            "Not used: {columns}. To use one, name it in {setting}, or say what it is with {second}.",
             columns=unused,
+            setting=Setting("columns"),
+            second=Setting("map", KEY, of=HEADER),
         )
         findings.append(Finding("unused", message))
     return _in_fixed_order(
@@ -100,7 +102,12 @@ def check_directions(tables: Sequence[Table], inputs: Sequence[Input], options: 
     for name in options.directions:
         if _anywhere(tables, name).name not in {quantity.name for quantity in inputs}:
             raise InputError(
-                say("--direction names {column}, which is not an input. Add it to --columns.", column=name)
+                say(
+                    "{setting} names {column}, which is not an input. Add it to {second}.",
+                    column=name,
+                    setting=Setting("direction"),
+                    second=Setting("columns"),
+                )
             )
 
 
@@ -108,8 +115,10 @@ def refuse_no_inputs(table: Table, target: Target) -> None:
     raise InputError(
         say(
             "{file} has no recognised indicator that is at least 80% filled. Name the inputs with "
-            "--columns, or say what they are with --map HEADER=KEY. Its numeric columns are: {columns}.",
+            "{setting}, or say what they are with {second}. Its numeric columns are: {columns}.",
             file=table.source,
             columns=[c.header for c in table.columns if c.kind == "number" and c.name != target.name],
+            setting=Setting("columns"),
+            second=Setting("map", KEY, of=HEADER),
         )
     )

@@ -12,7 +12,7 @@ from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.files import Source
 from outburst.findings import Finding
-from outburst.language import Message, say
+from outburst.language import Message, Setting, say
 from outburst.model.schema import LARGEST_VALUE, Input, Target
 from outburst.reading import ReadOptions, Table
 from outburst.training.grouping import Grouping, group_rows
@@ -147,9 +147,10 @@ def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
         if (missing & ~np.isnan(y)).sum() > MOST_MISSING * (~np.isnan(y)).sum():
             if not options.columns:
                 message = say(
-                    "{column} is more than 20% missing, so it is not an input. Name it in --columns to "
-                    "train on the rows that have it.",
+                    "{column} is more than 20% missing, so it is not an input. Name it in {setting} "
+                    "to train on the rows that have it.",
                     column=column.header,
+                    setting=Setting("columns"),
                 )
                 findings.append(Finding("unused", message, column=column.header))
                 continue

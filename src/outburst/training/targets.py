@@ -8,7 +8,7 @@ from outburst import catalogue
 from outburst.arrays import Floats
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Placeholder, Setting, say
 from outburst.model.inputs import column_for, values_of
 from outburst.model.labels import distinct_labels, folded
 from outburst.model.schema import Target
@@ -22,7 +22,13 @@ def choose_target(tables: Sequence[Table], options: FitOptions, findings: list[F
     columns = [table.column(column.name) for table in tables]
     labels = _levels(columns, options.order)
     if options.no_outburst and folded(options.no_outburst) not in map(folded, labels[:1]):
-        raise InputError(say("--no-outburst must name the lowest of the levels: {labels}.", labels=labels))
+        raise InputError(
+            say(
+                "{setting} must name the lowest of the levels: {labels}.",
+                labels=labels,
+                setting=Setting("no_outburst"),
+            )
+        )
     stated_quiet = bool(labels) and bool(options.no_outburst or catalogue.means_no_outburst(labels[0]))
     if column.indicator:
         about_outbursts = column.indicator.role == "target"
@@ -33,10 +39,11 @@ def choose_target(tables: Sequence[Table], options: FitOptions, findings: list[F
         about_outbursts = bool(labels and (on_known_scale or options.no_outburst))
     if not about_outbursts:
         message = say(
-            "{column} is not taken as an outburst's size or level, so forecasts carry no warning and inputs "
-            'have no direction unless you give one. If it is, pass --map "{column}=intensity" or --map '
-            '"{column}=level".',
+            "{column} is not taken as an outburst's size or level, so forecasts carry no warning "
+            "and inputs have no direction unless you give one. If it is, use {setting} or {second}.",
             column=column.header,
+            setting=Setting("map", "intensity", of=column.header),
+            second=Setting("map", "level", of=column.header),
         )
         findings.append(Finding("other_target", message, column=column.header))
     return Target(
@@ -63,11 +70,12 @@ def outcomes_of(target: Target, table: Table) -> Floats:
         row = int(strange.argmax())
         raise InputError(
             say(
-                '{place}: "{label}" is not one of the levels {labels}. Correct it, or list every level with '
-                "--order.",
+                '{place}: "{label}" is not one of the levels {labels}. Correct it, or list every '
+                "level with {setting}.",
                 place=table.place(column, row),
                 label=column.labels()[row],
                 labels=target.labels,
+                setting=Setting("order"),
             )
         )
     return outcomes
@@ -79,10 +87,11 @@ def _default_column(table: Table) -> Column:
             return column
     raise InputError(
         say(
-            "{file} has no column of outburst intensity or level. Name the outcome with --target; the "
-            "columns are: {headers}.",
+            "{file} has no column of outburst intensity or level. Name the outcome with {setting}; "
+            "the columns are: {headers}.",
             file=table.source,
             headers=[column.header for column in table.columns],
+            setting=Setting("target"),
         )
     )
 
@@ -92,7 +101,13 @@ def _levels(columns: Sequence[Column], order: Sequence[str]) -> tuple[str, ...]:
     first = columns[0]
     if order:
         if not 2 <= len(set(map(folded, order))) == len(order) <= MOST_LEVELS:
-            raise InputError(say("--order needs 2 to {limit} different levels.", limit=MOST_LEVELS))
+            raise InputError(
+                say(
+                    "{setting} needs 2 to {limit} different levels.",
+                    limit=MOST_LEVELS,
+                    setting=Setting("order"),
+                )
+            )
         return tuple(order)
     spellings: dict[str, str] = {}
     for label in (label for column in columns for label in distinct_labels(column)[0]):
@@ -109,12 +124,12 @@ def _levels(columns: Sequence[Column], order: Sequence[str]) -> tuple[str, ...]:
         return tuple(ordered)
     raise InputError(
         say(
-            "The order of the levels in {column} is not known: {labels}. Correct any misspelt one, or give "
-            "the "
-            "order with --order low,...,high ({limit} levels at most).",
+            "The order of the levels in {column} is not known: {labels}. Correct any misspelt one, "
+            "or give the order with {setting} ({limit} levels at most).",
             column=first.header,
             labels=labels[:MOST_LEVELS],
             limit=MOST_LEVELS,
+            setting=Setting("order", Placeholder("low,...,high", "低,...,高")),
         )
     )
 

@@ -1,78 +1,86 @@
-"""Messages name the command line's options. On a page, each gives way to the control that does its job."""
+"""What the pages call each setting that a message may name, and which pages offer it."""
 
-import re
-
-import msgspec
+from dataclasses import dataclass
 
 from outburst import catalogue
-from outburst.language import Text, say
+from outburst.language import Placeholder, Setting, Text, say
 
-_TITLES: dict[str, Text] = {
-    "map": say("Understood as"),
-    "unit": say("Unit"),
-    "sheet": say("Sheet"),
-    "encoding": say("Text encoding"),
-    "by-face": say("Judge together"),
-    "alarm-at": say("Alarm threshold"),
-    "target": say("Forecast this"),
-    "columns": say("Use as input"),
-    "direction": say("Direction"),
-    "order": say("Order of levels"),
-    "no-outburst": say("Level for no outburst"),
-    "seed": say("Seed"),
-    "group": say("Hold out whole groups"),
-    "time": say("Score on later rows, by"),
-    "column": say("Sensors"),
-    "interval": say("Seconds between readings"),
-    "place": say("Where the sensor hangs"),
-    "good-status": say("Statuses that mean working"),
-    "by-row": say("Each row alone"),
-    "day-first": say("Day first"),
-    "month-first": say("Month first"),
-    "layout": say("kind of unit"),
-    "unit-length": say("Length (m)"),
-    "unit-width": say("Width (m)"),
-    "unit-depth": say("Greatest depth (m)"),
-    "daily-output": say("Daily output (t)"),
-    "bearing": say("Bearing of advance (°)"),
-    "x-axis": say("X points"),
-    "events-map": say("Register's column"),
-    "rules": "rules.toml",
+_READING = ("sheet", "region", "import", "train", "sensors")
+
+
+@dataclass(frozen=True)
+class Control:
+    """``pages`` are named by the first part of their address."""
+
+    title: Text
+    pages: tuple[str, ...]
+
+
+CONTROLS = {
+    "map": Control(say("Understood as"), _READING),
+    "unit": Control(say("Unit"), _READING),
+    "sheet": Control(say("Sheet"), _READING),
+    "encoding": Control(say("Text encoding"), _READING),
+    "by_face": Control(say("Judge together"), ("sheet",)),
+    "by_row": Control(say("Each row alone"), ("sheet",)),
+    "alarm_at": Control(say("Alarm threshold"), ("face", "sheet", "region")),
+    "target": Control(say("Forecast this"), ("train",)),
+    "columns": Control(say("Use as input"), ("train",)),
+    "direction": Control(say("Direction"), ("train",)),
+    "order": Control(say("Order of levels"), ("train",)),
+    "no_outburst": Control(say("Level for no outburst"), ("train",)),
+    "seed": Control(say("Seed"), ("train",)),
+    "group": Control(say("Hold out whole groups"), ("train",)),
+    "time": Control(say("Score on later rows, by"), ("train",)),
+    "column": Control(say("Sensors"), ("sensors",)),
+    "interval": Control(say("Seconds between readings"), ("sensors",)),
+    "place": Control(say("Where the sensor hangs"), ("sensors",)),
+    "good_status": Control(say("Statuses that mean working"), ("sensors",)),
+    "day_first": Control(say("Day first"), ("sensors",)),
+    "month_first": Control(say("Month first"), ("sensors",)),
+    "layout": Control(say("kind of unit"), ("region",)),
+    "unit_length": Control(say("Length (m)"), ("region",)),
+    "unit_width": Control(say("Width (m)"), ("region",)),
+    "unit_depth": Control(say("Greatest depth (m)"), ("region",)),
+    "daily_output": Control(say("Daily output (t)"), ("region",)),
+    "bearing": Control(say("Bearing of advance (°)"), ("region",)),
+    "x_axis": Control(say("X points"), ("region",)),
+    "events_map": Control(say("Register's column"), ("region",)),
+    "rules": Control("rules.toml", _READING),
 }
-# The option, and an answer that follows it: "{header}=ignore", {key}=Pa, "{first}" or low,...,high.
-_OPTION = re.compile(
-    r'--(?P<name>[a-z][a-z-]*)(?: (?:"?[^\s"=]+=(?P<answer>[^\s"，。；]*[^\s"，。；.,])"?'
-    r'|"?(?P<value>\{(?:first|level)\}|\S+,\.\.\.,\w+|gbk|\d+)"?))?'
-)
-_CHOOSE = {"P": "Choose", "p": "choose"}
-_ANY = ("KEY", "UNIT", "键名", "单位")
 
 
-def in_page_terms(template: str, values: dict[str, object]) -> tuple[str, dict[str, object]]:
-    """Works on the sentence before its values are put in, so a user's own text is never altered."""
-    if isinstance(options := values.get("options"), str) and options.startswith("--"):
-        return "{advice}", {"advice": say("These hold the pass until they are answered on the page.")}
-    values = {name: _without_parser(value) for name, value in values.items()}
+@dataclass(frozen=True)
+class Page:
+    """The interface in which a page's messages are shown."""
 
-    def control(option: re.Match[str]) -> str:
-        if option["name"] not in _TITLES:
-            return option[0]
-        answer, title = option["answer"] or option["value"] or "", _TITLES[option["name"]]
-        answer = answer.format(**values)
-        chosen = meaning_name(answer) if option["name"] == "map" else answer
-        slot = f"control{len(values)}"
-        values[slot] = (
-            say("“{control}: {answer}”", control=title, answer=chosen)
-            if answer and answer not in _ANY
-            else say("“{control}”", control=title)
-        )
-        return f"{{{slot}}}"
+    name: str
 
-    if "--" in template or "{options}" in template:
-        template = re.sub(r"\b([Pp])ass(?= --| \{options\})", lambda verb: _CHOOSE[verb[1]], template)
-        template = _OPTION.sub(control, re.sub(r"加上?(?= --)", "选择", template))
-        template = re.sub(r"(?<=[一-鿿]) (?=\{control)|(?<=\d\}) (?=[一-鿿])", "", template)
-    return template, values
+    @classmethod
+    def at(cls, path: str) -> "Page":
+        return cls(path.lstrip("/").partition("/")[0])
+
+    def offers(self, setting: Setting) -> bool:
+        return setting.name in CONTROLS and self.name in CONTROLS[setting.name].pages
+
+    def word(self, setting: Setting) -> Text:
+        if setting.name not in CONTROLS:
+            return setting.as_option()
+        title, value = CONTROLS[setting.name].title, setting.value
+        if not value or isinstance(value, Placeholder):
+            return say("“{control}”", control=title)
+        answer = self._meaning(str(value)) if setting.name == "map" else value
+        return say("“{control}: {answer}”", control=title, answer=answer)
+
+    def _meaning(self, key: str) -> Text:
+        return SENSOR_MEANINGS.get(key, key) if self.name == "sensors" else meaning_name(key)
+
+
+SENSOR_MEANINGS = {
+    "methane": say("Watch as methane"),
+    "date": say("Time of the reading"),
+    "ignore": say("Set aside"),
+}
 
 
 def meaning_name(key: str) -> Text:
@@ -81,10 +89,3 @@ def meaning_name(key: str) -> Text:
     if meaning.indicator is None:
         return say("Set it aside")
     return say("residual {name}", name=meaning.indicator.name) if meaning.residual else meaning.indicator.name
-
-
-def _without_parser(value: object) -> object:
-    """The parser's English names the field that it refused, and that field's control says enough."""
-    field = re.search(r"\$\.(\w+)", str(value)) if isinstance(value, msgspec.ValidationError) else None
-    title = field and _TITLES.get(field[1].replace("_", "-"))
-    return say("“{control}”", control=title) if title else value

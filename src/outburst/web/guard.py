@@ -8,9 +8,9 @@ from hashlib import sha256
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from outburst.language import LANGUAGES, rewording, say, speaking
+from outburst.language import LANGUAGES, say, shown_in, speaking
 from outburst.web import UPLOAD_MB
-from outburst.web.controls import in_page_terms
+from outburst.web.controls import Page
 from outburst.web.refusals import RefusalError, is_api, refusal
 
 TOKEN_COOKIE, LANGUAGE_COOKIE = "outburst_session", "outburst_language"
@@ -53,7 +53,7 @@ class Guard:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         scope["language"] = self._language(request, headers)
         send = _with_headers(send)
-        with speaking(scope["language"]), rewording(None if is_api(request) else in_page_terms):
+        with speaking(scope["language"]), shown_in(None if is_api(request) else Page.at(scope["path"])):
             try:
                 self._admit(request, headers)
             except RefusalError as error:

@@ -10,9 +10,9 @@ from threading import Thread
 from typing import Any
 
 from outburst.errors import InputError
-from outburst.language import Bilingual, Text, rewording, speaking
+from outburst.language import Bilingual, Text, shown_in, speaking
 from outburst.progress import Progress
-from outburst.web.controls import in_page_terms
+from outburst.web.controls import Page
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _serve(connection: Any, warm_up: Callable[[], None] | None) -> None:
 
     if warm_up:
         warm_up()
-    with suppress(EOFError, ConnectionError), rewording(in_page_terms):
+    with suppress(EOFError, ConnectionError), shown_in(Page("train")):
         while True:
             try:
                 connection.send(("outcome", connection.recv()(progress)))

@@ -13,7 +13,7 @@ from outburst.assessment.drainage import Drainage, plan_drainage
 from outburst.assessment.entries import row_entries, shared_json
 from outburst.assessment.similar import Case, similar_cases
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import Setting, say
 
 BACKGROUND_CASES = 32
 PLANNING_AID = say("This is a planning aid. Only a new measurement clears a face.")
@@ -94,5 +94,11 @@ def _position(assessment: Assessment, row: int | None) -> int:
         )
     first, *others = np.flatnonzero(rows == row).tolist()
     if others:
-        raise InputError(say("Several sheets have a row {row}. Choose one with --sheet.", row=row))
+        raise InputError(
+            say(
+                "Several sheets have a row {row}. Choose one with {setting}.",
+                row=row,
+                setting=Setting("sheet"),
+            )
+        )
     return int(first)

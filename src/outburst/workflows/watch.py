@@ -12,7 +12,7 @@ import numpy as np
 from outburst.arrays import Floats
 from outburst.errors import InputError
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading import ReadOptions
 from outburst.rules.sensor_limits import SensorRules, statutory_sensor_rules
 from outburst.sensors.exports.following import Follower
@@ -53,12 +53,12 @@ class WatchOptions:
 
     def __post_init__(self) -> None:
         self.for_export(None)
-        for name, seconds in (("--interval", self.interval), ("--silence", self.patience)):
+        for name, seconds in (("interval", self.interval), ("silence", self.patience)):
             if seconds is not None and not 0.001 <= seconds <= LONGEST_SECONDS:
                 raise InputError(
                     say(
                         "{option} takes 0.001 to {most} seconds; got {given}.",
-                        option=name,
+                        option=Setting(name),
                         most=LONGEST_SECONDS,
                         given=seconds,
                     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from outburst.language import Message, Text, in_lines, say
+from outburst.language import Message, Setting, Text, in_lines, say
 from outburst.reading import Column
 from outburst.reading.grid import excerpt
 
@@ -99,7 +99,7 @@ def ask_once(questions: Sequence[Question]) -> Message:
         lines.append(
             say(
                 "These hold the pass. If each guess is right and each note harmless, pass: {options}",
-                options=options,
+                options=Setting("answers", typed=options),
             )
         )
     return in_lines(lines)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from outburst import catalogue
 from outburst.catalogue.spelling import fold, plain, squash
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading.cells import absence, is_figure
 from outburst.reading.grid import excerpt
 from outburst.reading.layout import Body
@@ -262,10 +262,13 @@ def _watched(
         return watched
     raise InputError(
         say(
-            "{where}: say which column is the methane sensor, with --column (or --series-column beside "
-            "--series). Its columns are: {headers}.",
+            "{where}: no column is known to be the methane sensor. Name it with {setting}. Beside "
+            "{second}, use {third}. Its columns are: {headers}.",
             where=body.origin.whole(),
             headers=[excerpt(header) for header in body.headers],
+            setting=Setting("column"),
+            second=Setting("series"),
+            third=Setting("series_column"),
         )
     )
 

@@ -11,7 +11,7 @@ import polars as pl
 from outburst.arrays import Floats, Ints, Mask
 from outburst.catalogue.spelling import fold, plain
 from outburst.errors import InputError
-from outburst.language import Message, say
+from outburst.language import Message, Setting, say
 from outburst.reading.cells import Form, absence, is_nothing
 from outburst.reading.grid import distinct, excerpt
 from outburst.reading.layout import Body
@@ -97,9 +97,10 @@ class SensorCells:
         if not averaged or vouched & set(map(fold, (*headers, self.name))):
             return False
         message = say(
-            "{sensor}: a mean or a minimum can hide a reading over the limit, and ends no alarm. Export the "
-            'maximum too, or take these as readings with --map "{sensor}=methane".',
+            "{sensor}: a mean or a minimum can hide a reading over the limit, and ends no alarm. "
+            "Export the maximum too, or take these as readings with {setting}.",
             sensor=self.name,
+            setting=Setting("map", "methane", of=self.name),
         )
         self._ask("only_means", message, rows, np.arange(len(rows.at)) == 0, gauge.values[0], self.name)
         return True
@@ -155,10 +156,11 @@ class SensorCells:
                 raise InputError(
                     say(
                         "{where} mentions LEL, but not in a header or a unit column. Say which unit "
-                        '"{sensor}" is '
-                        "in: --unit methane=%LEL or --unit methane=%.",
+                        '"{sensor}" is in: {setting} or {second}.',
                         where=body.origin.whole(),
                         sensor=self.name,
+                        setting=Setting("unit", "%LEL", of="methane"),
+                        second=Setting("unit", "%", of="methane"),
                     )
                 )
             sizes[unstated] = self._agreed(stated, given, body)
@@ -170,10 +172,11 @@ class SensorCells:
 
     def _ask_unit(self, rows: ExportRows, flagged: Mask, column: int, unit: str) -> None:
         message = say(
-            '{sensor}: what is the unit "{unit}"? Its readings are taken as % CH4, and end no alarm. '
-            "State the unit with --unit.",
+            '{sensor}: what is the unit "{unit}"? Its readings are taken as % CH4, and end no '
+            "alarm. State the unit with {setting}.",
             sensor=self.name,
             unit=excerpt(unit),
+            setting=Setting("unit"),
         )
         self._ask("unknown_unit", message, rows, flagged, column, unit)
 
@@ -185,11 +188,12 @@ class SensorCells:
         if len(units) > 1:
             raise InputError(
                 say(
-                    '{where}: "{sensor}" is said to be in both {units}. Correct the file, or leave out '
-                    "--unit.",
+                    '{where}: "{sensor}" is said to be in both {units}. Correct the file, or leave '
+                    "out {setting}.",
                     where=body.origin.whole(),
                     sensor=self.name,
                     units=sorted(units),
+                    setting=Setting("unit"),
                 )
             )
         return UNIT_SIZES[next(iter(units), "%")]
@@ -202,11 +206,11 @@ class SensorCells:
             if 2 * (numbers > 100).sum() > len(values) and (sizes == 1).all():
                 raise InputError(
                     say(
-                        '{where}: most of "{header}" is over 100, so it is not % CH4. If it is in ppm, '
-                        "name it "
-                        '"{header} (ppm)", or pass --unit "{header}=ppm" to watch.',
+                        '{where}: most of "{header}" is over 100, so it is not % CH4. If it is in '
+                        'ppm, name it "{header} (ppm)". In a replay, you can also use {setting}.',
                         where=rows.body.origin.whole(),
                         header=header,
+                        setting=Setting("unit", "ppm", of=header),
                     )
                 )
         self._highest = np.fmax.reduce(values, initial=self._highest)
@@ -222,10 +226,11 @@ class SensorCells:
         else:
             return
         message = say(
-            '{sensor}: the readings are very small, and would reach a limit in another unit. Is it "{unit}"? '
-            "State the unit with --unit.",
+            "{sensor}: the readings are very small, and would reach a limit in another unit. Is it "
+            '"{unit}"? State the unit with {setting}.',
             sensor=self.name,
             unit=unit,
+            setting=Setting("unit"),
         )
         self._ask("small_readings", message, rows, doubtful, column, self.name)
 
@@ -239,19 +244,21 @@ class SensorCells:
         unknown = [code for code, meaning in enumerate(meanings) if meaning is Status.UNKNOWN]
         for code in unknown[:MOST_SUBJECTS]:
             message = say(
-                '{header}: what does "{status}" mean? Its readings can raise an alarm, but not end one. '
-                "If the "
-                "sensor is working, say so with --good-status.",
+                '{header}: what does "{status}" mean? Its readings can raise an alarm, but not end '
+                "one. If the sensor is working, say so with {setting}.",
                 header=header,
                 status=excerpt(cells[code]),
+                setting=Setting("good_status"),
             )
             self._ask("unknown_status", message, rows, codes == code, column, cells[code])
         disputed = (statuses == Status.ALARM) & ~(peaks >= self.placement.limits.alarm)
         message = say(
-            "{sensor}: the export reports an alarm under the limit of {limit}%. Does a stricter limit apply? "
-            "Give its place with --place, or the mine's limits with --rules.",
+            "{sensor}: the export reports an alarm under the limit of {limit}%. Does a stricter "
+            "limit apply? Give its place with {setting}, or the mine's limits with {second}.",
             sensor=self.name,
             limit=self.placement.limits.alarm,
+            setting=Setting("place"),
+            second=Setting("rules"),
         )
         self._ask("reported_alarm", message, rows, disputed, column, self.name)
         faulty = statuses == Status.FAULT
@@ -281,9 +288,10 @@ class SensorCells:
             return held
         first = self._settings.setdefault(header, settings[stated.argmax()])
         message = say(
-            '"{header}" changes, which a limit does not. Is it a reading? Pass --map "{header}=methane" or '
-            '--map "{header}=ignore".',
+            '"{header}" changes, which a limit does not. Is it a reading? Use {setting} or {second}.',
             header=header,
+            setting=Setting("map", "methane", of=header),
+            second=Setting("map", "ignore", of=header),
         )
         self._ask(
             "changing_limit", message, rows, (settings != first) & (stated | np.isfinite(peaks)), column
@@ -292,12 +300,13 @@ class SensorCells:
             held = (peaks >= np.where(stated, settings, first)) & (settings != 0)
         elif not _NO_LIMIT.search(header):
             message = say(
-                '{sensor} reaches the export\'s own "{header}", which is under the limit of {limit}%. '
-                "Give its "
-                "place with --place, or the mine's limits with --rules.",
+                '{sensor} reaches the export\'s own "{header}", which is under the limit of '
+                "{limit}%. Give its place with {setting}, or the mine's limits with {second}.",
                 sensor=self.name,
                 header=header,
                 limit=self.placement.limits.alarm,
+                setting=Setting("place"),
+                second=Setting("rules"),
             )
             reached = (peaks >= settings) & (settings > 0) & (peaks < self.placement.limits.alarm)
             self._ask("stricter_limit", message, rows, reached, column, self.name)

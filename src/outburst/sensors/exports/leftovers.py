@@ -7,7 +7,7 @@ import polars as pl
 
 from outburst.arrays import Ints, Mask
 from outburst.catalogue.spelling import plain
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading.grid import distinct, excerpt
 from outburst.reading.layout import Body
 from outburst.sensors.exports.account import MOST_SUBJECTS, SensorAccount, enter
@@ -102,9 +102,12 @@ class Leftovers:
             return
         enter(self._account.unknown, header)
         message = say(
-            'Is "{header}" a methane sensor? It is not watched. Pass --map "{header}=methane" or '
-            '--map "{header}=ignore", or choose the sensors with --column.',
+            'Is "{header}" a methane sensor? It is not watched. Use {setting} or {second}, or '
+            "choose the sensors with {third}.",
             header=header,
+            setting=Setting("map", "methane", of=header),
+            second=Setting("map", "ignore", of=header),
+            third=Setting("column"),
         )
         self._account.ask("unknown_column", header, message, body.rows[filled][:1], header, body.letters[at])
         message = say(
@@ -121,9 +124,9 @@ class Leftovers:
         again = (~serials.is_first_distinct() & serials.is_not_null()).to_numpy()[len(self._serials) :]
         self._serials, header = serials.tail(_REMEMBERED_SERIALS), body.headers[at]
         message = say(
-            '"{header}" repeats. If it tells sensors apart, name the column "sensor"; if not, pass '
-            '--map "{header}=ignore".',
+            '"{header}" repeats. If it tells sensors apart, name the column "sensor"; if not, use {setting}.',
             header=header,
+            setting=Setting("map", "ignore", of=header),
         )
         self._account.ask("repeated_number", header, message, body.rows[again], header, body.letters[at])
 

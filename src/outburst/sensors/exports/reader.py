@@ -16,7 +16,7 @@ from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.files import Upload, read_source
 from outburst.findings import Finding
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading import limits
 from outburst.reading.delimited import read_delimited
 from outburst.reading.grid import Origin, SheetCells, excerpt, letter_of
@@ -159,7 +159,11 @@ class ExportReader:
         timeline.latest = int(times.max() if whole else times[-1])
         if whole and not channels:
             raise InputError(
-                say("{where} has no methane sensor. Name one with --column.", where=body.origin.whole())
+                say(
+                    "{where} has no methane sensor. Name one with {setting}.",
+                    where=body.origin.whole(),
+                    setting=Setting("column"),
+                )
             )
         findings = body.findings + self.account.take_findings()
         questions = [

@@ -8,7 +8,7 @@ import polars as pl
 from outburst.arrays import Ints
 from outburst.catalogue.spelling import fold, squash
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import HEADER, Setting, say
 from outburst.reading.cells import absence
 from outburst.reading.grid import distinct
 from outburst.reading.layout import Body
@@ -63,10 +63,11 @@ class Roster:
             if len(self._groups) > MOST_SENSORS:
                 raise InputError(
                     say(
-                        "{where} names more than {limit} sensors. Export fewer, or pass --map HEADER=ignore "
+                        "{where} names more than {limit} sensors. Export fewer, or use {setting} "
                         "for a column that does not name them.",
                         where=body.origin.whole(),
                         limit=MOST_SENSORS,
+                        setting=Setting("map", "ignore", of=HEADER),
                     )
                 )
         codes = np.array(merged)[codes]

@@ -5,7 +5,7 @@ import polars as pl
 
 from outburst.arrays import Ints, Mask
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import HEADER, Setting, say
 from outburst.reading.layout import Body
 from outburst.sensors.exports.account import SensorAccount
 from outburst.sensors.exports.timestamps import Timestamps
@@ -28,13 +28,19 @@ class Timeline:
         if not self.stamped and not self._interval:
             raise InputError(
                 say(
-                    "{where} has no column of times that can be read. Point to one with --map HEADER=date, "
-                    "or pass the seconds between readings to watch, as in --interval 30.",
+                    "{where} has no column of times that can be read. Point to one with {setting}. "
+                    "In a replay, you can instead give the seconds between readings, as in "
+                    "{second}.",
                     where=body.origin.whole(),
+                    setting=Setting("map", "date", of=HEADER),
+                    second=Setting("interval", "30"),
                 )
             )
         if not self.stamped and stamps.reserved:
-            message = say("The export's own times cannot be used, so --interval times the rows.")
+            message = say(
+                "The export's own times cannot be used, so {setting} times the rows.",
+                setting=Setting("interval"),
+            )
             self._account.note("interval", message)
 
     def times(self, body: Body) -> tuple[Ints, Mask]:

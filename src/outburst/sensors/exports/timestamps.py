@@ -12,7 +12,7 @@ import polars as pl
 from outburst.arrays import Floats
 from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
-from outburst.language import say
+from outburst.language import Setting, say
 from outburst.reading.dates import DAY_MS, is_date, parse_times
 from outburst.reading.layout import Body
 from outburst.reading.numbers import parse_numbers
@@ -126,10 +126,12 @@ class Timestamps:
         if not self._last_cell:
             raise InputError(
                 say(
-                    '{where}: dates such as "{cell}" do not show which is the day and which the month. Pass '
-                    "--day-first or --month-first, or write the year first.",
+                    '{where}: dates such as "{cell}" do not show which is the day and which the '
+                    "month. Use {setting} or {second}, or write the year first.",
                     where=body.origin.whole(),
                     cell=cells.drop_nulls()[0],
+                    setting=Setting("day_first"),
+                    second=Setting("month_first"),
                 )
             )
         # Later batches are read in the order that carries on from the last.

@@ -9,7 +9,7 @@ from outburst.assessment.assess import Assessment
 from outburst.assessment.entries import assessment_json
 from outburst.assessment.warning import WARNINGS
 from outburst.files import Upload
-from outburst.language import LANGUAGES, rewording, say, show, speaking
+from outburst.language import LANGUAGES, say, show, shown_in, speaking
 from outburst.report.face import as_entered
 from outburst.rules.verdicts import VERDICTS
 from outburst.web.refusals import RefusalError
@@ -44,7 +44,7 @@ class History:
         is more than its rows.
         """
         table, warnings = assessment.table, assessment.warnings
-        with rewording(None):
+        with shown_in(None):
             verdict, result = overall or (
                 VERDICTS[assessment.verdicts.codes.max()],
                 assessment_json(assessment),
