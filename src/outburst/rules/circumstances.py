@@ -212,6 +212,20 @@ CIRCUMSTANCES = {
         {"layout": ()},
         in_notes=False,
     ),
+    "whole_unit": Circumstance(
+        say("whole unit"),
+        (State(True), UNKNOWN, State(False)),
+        None,
+        {"whole_unit": (True, False)},
+        in_notes=False,
+    ),
+    "concentrated_stress": Circumstance(
+        say("concentrated stress"),
+        (State(False), UNKNOWN, State(True)),
+        None,
+        {"concentrated_stress": (True, False)},
+        in_notes=False,
+    ),
     "near_failure": _flag(
         say("failed ground"), say("within {metres} m of a failed point", metres=REGIONAL.radius.metres)
     ),
