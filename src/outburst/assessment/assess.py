@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from outburst.arrays import Floats, Ints
 from outburst.assessment.accounting.questions import Question, SetAside, ask_once
 from outburst.assessment.alarm import threshold_of
 from outburst.assessment.derived import Derived, derive
+from outburst.assessment.facts import CAUTIOUS, Facts
 from outburst.assessment.gathering import gather_evidence
 from outburst.assessment.nearby import Ground, around_failures, unapplied_radius
 from outburst.assessment.outlook import Outlook, look_ahead
+from outburst.assessment.passages import PlacedPassage
 from outburst.assessment.positions import NOWHERE, positions_of
 from outburst.assessment.reasons import Reason, of_measures, verdict_reasons
 from outburst.assessment.seams import Seams
@@ -27,6 +30,7 @@ from outburst.model.inputs import column_for, input_values
 from outburst.reading import Table
 from outburst.reading.columns import problems_of
 from outburst.reading.forms.folding import between_samples
+from outburst.records.passages import Passage
 from outburst.rules.evidence import Evidence
 from outburst.rules.margins import Margin, margins
 from outburst.rules.verdicts import Verdicts, judge
@@ -69,6 +73,29 @@ class Assessment:
         if self.warnings is None:
             return np.maximum(self.verdicts.codes, AMBER) if self.outlook else self.verdicts.codes
         return self.warnings
+
+    @cached_property
+    def passages(self) -> list[PlacedPassage]:
+        """What is still to read."""
+        held = [reason.rows for reason in self.reasons if reason.code == "to_read"]
+        rows = np.flatnonzero(np.logical_or.reduce([np.zeros(len(self.table), dtype=bool), *held]))
+        return [PlacedPassage(Passage(each.subject, (), False, ""), rows) for each in self.questions]
+
+    @cached_property
+    def confirmed(self) -> list[PlacedPassage]:
+        """What a person has read and called harmless."""
+        rows = np.arange(len(self.table))
+        return [PlacedPassage(Passage(each.subject, (), False, ""), rows) for each in self.set_aside]
+
+    @cached_property
+    def facts(self) -> Facts:
+        none = np.full(len(self.table), np.nan)
+        figures = {
+            key: cautious.reduce([none, *(column.values for column in self.table.find_all(key))])
+            for key, cautious in CAUTIOUS.items()
+        }
+        nobody = pl.Series([None] * len(self.table), dtype=pl.String)
+        return Facts(**figures, limits={}, quoted={}, tester=nobody, reviewer=nobody, opinion=nobody)
 
     @cached_property
     def margins(self) -> list[Margin]:

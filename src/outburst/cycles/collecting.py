@@ -29,7 +29,7 @@ from outburst.rules.verdicts import DANGER, VERDICTS
 LACKING = UNMEASURED | {"same_face"}
 _UNDERSTOOD = LACKING | {"below_limits", "looser_limit", "face_test_owed", "limit_reached", "caution"}
 # Words that nobody has understood may tell of a precursor.
-_UNREAD = ("unread", "unknown_column")
+_UNREAD = ("unread", "to_read")
 _GEOLOGY = {"fault_throw", "structure"}
 _REGIONAL_CRITERIA = ("face.precursors", "face.outburst", "region.", "seam.")
 _A_LONGWALL = re.compile(

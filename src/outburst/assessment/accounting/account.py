@@ -115,7 +115,7 @@ class Account:
             message = say(
                 'Column "{header}" is not known, and holds "{quote}".', header=column.header, quote=""
             )
-            self._hold("unknown_column", message, unread[which], quotes, which)
+            self._hold("to_read", message, unread[which], quotes, which)
             return
         place = say('column "{header}"', header=column.header)
         self._hold_unread(said, which, quotes, place)
@@ -213,7 +213,7 @@ class Account:
         message = say('Written in {place}: "{quote}".', place=place, quote="")
         self._hold("unread", message, unread & danger, quotes, which)
         message = say('Not known to be harmless, in {place}: "{quote}".', place=place, quote="")
-        self._hold("unread", message, unread & ~danger & ~reached, quotes, which)
+        self._hold("to_read", message, unread & ~danger & ~reached, quotes, which)
         # A text is quoted once, and its further reasons refer to it.
         told = unread & (danger | ~reached)
         message = say('A figure in {place} reaches a limit: "{quote}".', place=place, quote="")

@@ -1,0 +1,1 @@
+"""The immutable values that a mine's book is made of."""
