@@ -1,4 +1,4 @@
-"""The one error that a user's input can cause."""
+"""The errors that a user's input can cause."""
 
 from outburst.language import Message
 
@@ -9,3 +9,15 @@ class InputError(ValueError):
     def __init__(self, message: Message) -> None:
         super().__init__(message)
         self.message = message
+
+
+class NotFoundError(InputError):
+    """The workspace has no such record."""
+
+
+class ConflictError(InputError):
+    """The workspace is no longer as the caller saw it."""
+
+
+class UnavailableError(InputError):
+    """The workspace cannot be read or written."""

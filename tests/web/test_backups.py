@@ -74,7 +74,7 @@ def test_a_backup_of_version_1_is_upgraded_and_leaves_the_rules_in_force(connect
         (zipped(workspace_sqlite=database(VERSION_1))[:-900], "not a backup"),
         (zipped(workspace_sqlite=database(VERSION_1)[:9000]), "not a backup"),
         (zipped(workspace_sqlite=database("CREATE TABLE a (b); PRAGMA user_version = 2")), "not a backup"),
-        (zipped(workspace_sqlite=database(f"{VERSION_1} PRAGMA user_version = 3")), "newer"),
+        (zipped(workspace_sqlite=database(f"{VERSION_1} PRAGMA user_version = 4")), "newer"),
         (zipped(workspace_sqlite=database(VERSION_1), rules_toml="format = ["), "rule file"),
     ],
     ids=range(8),

@@ -126,7 +126,7 @@ def test_an_upgrade_that_fails_leaves_version_1_whole(tmp_path):
 
 def test_a_newer_or_damaged_workspace_is_refused_and_left_alone(tmp_path):
     with database(tmp_path) as connection:
-        connection.execute("PRAGMA user_version = 3")
+        connection.execute("PRAGMA user_version = 4")
     for content, cause in (
         ((tmp_path / "workspace.sqlite").read_bytes(), "newer"),
         (b"x" * 999, "not a database"),

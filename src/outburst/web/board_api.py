@@ -32,8 +32,8 @@ from outburst.web.register.standing import Board, Snapshot
 from outburst.web.register.submissions import submissions
 from outburst.web.rendering import as_json, download, printable
 from outburst.web.state import Form, FormOfFiles, Held, ServerState
-from outburst.web.store.face_tests import Standing
 from outburst.workflows.ledger import ledger
+from outburst.workspace.face_tests import Standing
 
 Metres = Annotated[float, Meta(ge=0)]
 Entry = TypeVar("Entry", bound=Struct)

@@ -12,7 +12,7 @@ from outburst.catalogue.spelling import fold
 from outburst.reading import Column, Table
 from outburst.rules import load_rules
 from outburst.rules.circumstances import CIRCUMSTANCES
-from outburst.web.store.answers import KeptAnswer
+from outburst.workspace.answers import KeptAnswer
 
 # Units of one reading differ tenfold or more, but for the two of S.
 SHRUNK = 3

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from outburst.errors import InputError
+from outburst.errors import ConflictError, InputError, NotFoundError, UnavailableError
 from outburst.language import Message, Text, say, speaking
 from outburst.web.rendering import render
 
@@ -25,6 +25,7 @@ CODES = {
     500: "internal_error",
     503: "workspace_unavailable",
 }
+_STATUSES = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503}
 _FROM_THE_FRAMEWORK = {
     400: say("The request is malformed."),
     404: say("There is nothing at this address."),
@@ -76,8 +77,10 @@ async def refusal(request: Request, error: Exception) -> Response:
 
 
 def _status_and_message(error: Exception) -> tuple[int, Text]:
+    if isinstance(error, RefusalError):
+        return error.status, error.message
     if isinstance(error, InputError):
-        return error.status if isinstance(error, RefusalError) else 422, error.message
+        return _STATUSES.get(type(error), 422), error.message
     if isinstance(error, HTTPException):
         return error.status_code, _FROM_THE_FRAMEWORK.get(error.status_code, _FROM_THE_FRAMEWORK[400])
     if isinstance(error, RequestValidationError | ClientDisconnect):

@@ -13,14 +13,14 @@ from outburst.rules import Rulebook, load_rules
 from outburst.web.jobs import Jobs
 from outburst.web.queries import PredictQuery, RegionQuery, Sent, receive, receive_several
 from outburst.web.register.register import FaceRegister
-from outburst.web.store.answers import AnswerStore
-from outburst.web.store.backups import RULE_FILE
-from outburst.web.store.database import Database
-from outburst.web.store.face_tests import FaceTestStore
-from outburst.web.store.history import History
-from outburst.web.store.models import ModelStore
 from outburst.workflows.check import check
 from outburst.workflows.predict import predict
+from outburst.workspace.answers import AnswerStore
+from outburst.workspace.backups import RULE_FILE
+from outburst.workspace.database import Database
+from outburst.workspace.face_tests import FaceTestStore
+from outburst.workspace.history import History
+from outburst.workspace.models import ModelStore
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from outburst.web.controls import meaning_name
 from outburst.web.queries import Sent
 from outburst.web.recall import largest_in, standing
 from outburst.web.state import ServerState
-from outburst.web.store.answers import AnswerStore, KeptAnswer
+from outburst.workspace.answers import AnswerStore, KeptAnswer
 
 Files = Upload | Sequence[Upload]
 Reading = TypeVar("Reading", bound=ReadKeywords)

@@ -22,7 +22,7 @@ from outburst.report.sheets import csv_bytes, xlsx_bytes
 from outburst.report.wording import VERDICTS, WARNINGS
 from outburst.web.rendering import download, printable, render
 from outburst.web.state import Held, state_of
-from outburst.web.store.database import now
+from outburst.workspace.database import now
 
 PAGE, LONGEST_NOTE = 50, 2000
 router = APIRouter()

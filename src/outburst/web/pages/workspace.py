@@ -6,8 +6,8 @@ from starlette.responses import RedirectResponse, Response
 
 from outburst.web.rendering import download, render
 from outburst.web.state import Form, Held
-from outburst.web.store import backups
-from outburst.web.store.answers import AnswerKind
+from outburst.workspace import backups
+from outburst.workspace.answers import AnswerKind
 
 router = APIRouter(prefix="/workspace")
 

@@ -17,8 +17,8 @@ from outburst.web.register.judgements import edition_of, packed, unpacked
 from outburst.web.register.matching import Match, Outcome, match
 from outburst.web.register.standing import Lineage, Snapshot
 from outburst.web.register.submissions import Submission
-from outburst.web.store.database import now
-from outburst.web.store.face_tests import (
+from outburst.workspace.database import now
+from outburst.workspace.face_tests import (
     SavedAdvance,
     SavedContents,
     SavedFile,

@@ -15,7 +15,7 @@ from outburst.cycles.when_and_where import shift_hour
 from outburst.language import Message
 from outburst.reading import Table
 from outburst.rules.book import seam_name
-from outburst.web.store.face_tests import Fingerprint
+from outburst.workspace.face_tests import Fingerprint
 
 # Any other field, and any that is added, makes two tests differ.
 _NOT_CONTENT = {

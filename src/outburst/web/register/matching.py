@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from outburst.web.register.standing import Lineage
-from outburst.web.store.face_tests import Fingerprint, SavedTest, TestReading
+from outburst.workspace.face_tests import Fingerprint, SavedTest, TestReading
 
 Outcome = Literal["added", "known", "superseded", "updated", "differs"]
 

@@ -21,7 +21,7 @@ from outburst.web.register.judgements import edition_of, packed
 from outburst.web.register.model_warnings import ModelWarning, refusal_as_warning, warning_in
 from outburst.web.register.standing import Snapshot, lineages_of
 from outburst.web.register.submissions import Submission
-from outburst.web.store.face_tests import FaceTestStore, SavedContents, SavedTest, TestReading
+from outburst.workspace.face_tests import FaceTestStore, SavedContents, SavedTest, TestReading
 
 FILES_AT_HAND, WARNINGS_AT_HAND = 4, 1024
 _UNREADABLE = say(

@@ -16,7 +16,7 @@ from outburst.language import say
 from outburst.rules import Rulebook
 from outburst.web.refusals import RefusalError
 from outburst.web.register.judgements import unpacked
-from outburst.web.store.face_tests import SavedAdvance, SavedContents, SavedTest
+from outburst.workspace.face_tests import SavedAdvance, SavedContents, SavedTest
 
 _DISPUTED = Note(
     "disputed", say("An imported file gives this test differently. Say which is right, on the test's page.")

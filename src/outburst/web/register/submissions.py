@@ -16,8 +16,8 @@ from outburst.library.keywords import SiteKeywords
 from outburst.model import Model
 from outburst.reading.records import RepeatingRecord
 from outburst.rules import Rulebook
-from outburst.web.store.database import FILE_NAME
 from outburst.workflows.ledger import assessed_tests
+from outburst.workspace.database import FILE_NAME
 
 
 @dataclass(frozen=True)

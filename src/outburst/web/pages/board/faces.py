@@ -16,7 +16,7 @@ from outburst.web.pages.board.example import add_simulated_faces
 from outburst.web.pages.board.standings import active_and_idle, board_model, by_tone, page, standing_of
 from outburst.web.rendering import render
 from outburst.web.state import Form, Held, ServerState
-from outburst.web.store.database import now
+from outburst.workspace.database import now
 
 MOST_FACES, TESTS_A_PAGE = 200, 50
 router = APIRouter()

@@ -15,7 +15,7 @@ from outburst.web.register.drafts import Settlement
 from outburst.web.register.signing import form_of
 from outburst.web.rendering import download
 from outburst.web.state import Form, Held, ServerState
-from outburst.web.store.face_tests import SavedTest
+from outburst.workspace.face_tests import SavedTest
 
 MOST_VERSIONS = 6
 router = APIRouter()

@@ -8,12 +8,12 @@ from typing import Any
 from outburst.assessment.assess import Assessment
 from outburst.assessment.entries import assessment_json
 from outburst.assessment.warning import WARNINGS
+from outburst.errors import NotFoundError
 from outburst.files import Upload
 from outburst.language import LANGUAGES, say, show, shown_in, speaking
 from outburst.report.face import as_entered
 from outburst.rules.verdicts import VERDICTS
-from outburst.web.refusals import RefusalError
-from outburst.web.store.database import Database
+from outburst.workspace.database import Database
 
 _LISTED = (
     "number, saved_at, label, note, row_count, verdict, warning, model_id, rule_edition, simulated, "
@@ -109,7 +109,7 @@ class History:
                 "SELECT * FROM assessments WHERE number = ?", (str(number),)
             ).fetchone()
         if found is None:
-            raise RefusalError(404, say("The history has no record {number}.", number=number))
+            raise NotFoundError(say("The history has no record {number}.", number=number))
         return found
 
 

@@ -14,7 +14,7 @@ from outburst.errors import InputError
 from outburst.files import Upload, cause_of, replacing
 from outburst.language import say
 from outburst.rules import load_rules
-from outburst.web.store.database import FILE_NAME, Database, upgrade
+from outburst.workspace.database import FILE_NAME, Database, upgrade
 
 RULE_FILE = "rules.toml"
 UNPACKED_MB = 4000

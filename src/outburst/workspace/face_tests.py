@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
 
+from outburst.errors import ConflictError
 from outburst.language import say
-from outburst.web.refusals import RefusalError
-from outburst.web.store.database import Database
+from outburst.workspace.database import Database
 
 Standing = Literal["saved", "disputed", "withdrawn"]
 
@@ -129,7 +129,7 @@ class FaceTestStore:
         with self._database.transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")
             if _revision(connection) != revision:
-                raise RefusalError(409, say("Somebody else has just saved. Nothing was saved: try again."))
+                raise ConflictError(say("Somebody else has just saved. Nothing was saved: try again."))
             files = [(*file, *bodies[number]) for number, file in change.files.items()]
             _insert(connection, "INTO test_files", files)
             _insert(connection, "INTO face_tests", _rows(change.tests.values()))

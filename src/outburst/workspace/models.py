@@ -6,12 +6,11 @@ from threading import Lock
 from typing import Any
 
 from outburst.assessment.entries import model_json
-from outburst.errors import InputError
+from outburst.errors import InputError, NotFoundError
 from outburst.files import Upload
 from outburst.language import say
 from outburst.model import Model, load_model
-from outburst.web.refusals import RefusalError
-from outburst.web.store.database import Database, now
+from outburst.workspace.database import Database, now
 
 IN_MEMORY, LONGEST_NAME = 8, 200
 
@@ -65,7 +64,7 @@ class ModelStore:
         with self._database.transaction() as connection:
             found = connection.execute("SELECT content FROM models WHERE id = ?", (model_id,)).fetchone()
         if found is None:
-            raise RefusalError(404, say('The workspace has no model with the id "{id}".', id=model_id[:40]))
+            raise NotFoundError(say('The workspace has no model with the id "{id}".', id=model_id[:40]))
         model = load_model(Upload(f"model-{model_id}.json", found["content"]))
         with self._loading:
             self._loaded = dict([*self._loaded.items(), (model_id, model)][-IN_MEMORY:])

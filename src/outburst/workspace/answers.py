@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from outburst.catalogue.spelling import fold
-from outburst.web.store.database import Database, now
+from outburst.workspace.database import Database, now
 
 AnswerKind = Literal["map", "unit", "harmless"]
 

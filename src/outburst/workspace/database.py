@@ -6,11 +6,10 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from outburst.errors import InputError
+from outburst.errors import InputError, UnavailableError
 from outburst.language import say
-from outburst.web.refusals import RefusalError
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 FILE_NAME = "workspace.sqlite"
 _SCHEMA = Path(__file__).with_name("schema")
 
@@ -37,10 +36,11 @@ class Database:
             with closing(sqlite3.connect(self.path, timeout=30)) as connection, connection:
                 connection.row_factory = sqlite3.Row
                 connection.execute("PRAGMA synchronous = EXTRA")
+                connection.execute("PRAGMA foreign_keys = ON")
                 yield connection
         except sqlite3.DatabaseError as error:
             problem = say("Cannot use {path}: {cause}. Nothing was saved.", path=str(self.path), cause=error)
-            raise RefusalError(503, problem) from error
+            raise UnavailableError(problem) from error
 
 
 def upgrade(connection: sqlite3.Connection, name: str) -> None:

@@ -1,1 +1,0 @@
-"""What the web app keeps: models and saved assessments, in one SQLite file."""

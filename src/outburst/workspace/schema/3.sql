@@ -1,0 +1,1 @@
+-- Large values come last in a table, so that listing it does not read them.
