@@ -7,7 +7,7 @@ import numpy as np
 from outburst.assessment.reasons import Reason
 from outburst.language import Text, say
 from outburst.reading import Column, Table
-from outburst.reading.places import Folds
+from outburst.reading.places import SheetRows
 from outburst.reading.table import FACE_READINGS
 from outburst.rules import Rulebook
 from outburst.rules.evidence import Evidence
@@ -17,10 +17,10 @@ _NAMING = ("date", "shift", "kind", "hole", "hole_depth")
 
 
 def by_sheet_row(
-    long: Table, folds: Folds, rules: Rulebook, evidence: Evidence, reasons: list[Reason]
+    long: Table, sheet_rows: SheetRows, rules: Rulebook, evidence: Evidence, reasons: list[Reason]
 ) -> tuple[Evidence, list[Reason]]:
     verdicts = judge(rules, evidence)
-    worst = folds.choose(verdicts.codes)
+    worst = sheet_rows.choose(verdicts.codes)
     named = [reason for key in FACE_READINGS if (reason := _worst_cells(long, key, evidence, verdicts))]
     return evidence.taken(worst), [
         replace(each, rows=each.rows[worst], quoted=None if each.quoted is None else each.quoted[worst])

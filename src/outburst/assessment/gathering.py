@@ -47,10 +47,10 @@ def gather_evidence(
     past: bool = False,
 ) -> Gathered:
     """``inputs`` and ``outcomes`` are a model's. In ``past`` records, no note or outcome is read."""
-    if table.folds:
+    if table.sheet_rows:
         found = gather_evidence(table.unfolded, site, inputs, outcomes, past)
         evidence, reasons = by_sheet_row(
-            table.unfolded, table.folds, site.rules, found.evidence, found.reasons
+            table.unfolded, table.sheet_rows, site.rules, found.evidence, found.reasons
         )
         return replace(found, evidence=evidence, reasons=reasons)
     rules, findings = site.rules, [*site.rules.findings, *overruns(table)]

@@ -30,7 +30,7 @@ def inspect(file: Path, out: Path | None, output: Output, **keywords: Any) -> No
 
     protect([out], [file], keywords)
     table = parse(ReadKeywords, keywords).reading().read(file)
-    table = table.unfolded if table.folds else table
+    table = table.unfolded if table.sheet_rows else table
     if out:
         write_sheet(clean_frame(table), out)
     output.show(lambda: inspection_json(table), lambda: inspection_document(table))

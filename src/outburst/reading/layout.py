@@ -17,7 +17,7 @@ from outburst.reading.grid import Origin, SheetCells, letter_of
 from outburst.reading.header_rows import Header, Row, find_header, holds_types, names_a_reading
 from outburst.reading.places import Places
 from outburst.reading.ragged import shifted_rows
-from outburst.reading.remarks import Remark, as_sentence
+from outburst.reading.remarks import Remark, as_sentence, layout_id
 from outburst.reading.skipped import skip_rows, unexplained_totals
 
 HEAD_ROWS = 100
@@ -152,7 +152,9 @@ def _take_remarks(grid: SheetCells, header: Header, body: Body) -> None:
     for finding, kind in (("title_rows", "title"), ("note_rows", "note")):
         for at in skipped[finding].tolist() if finding in skipped else ():
             if not holds_types(row := grid.cells.row(at)):
-                body.remarks.append(Remark(as_sentence(row), kind, say("row {row}", row=at + 1)))  # type: ignore[arg-type]
+                cells = tuple(f"{letter_of(column)}{at + 1}" for column, text in enumerate(row) if text)
+                place, spot = say("row {row}", row=at + 1), f"{layout_id(header.names)} {kind}"
+                body.remarks.append(Remark(as_sentence(row), kind, place, cells=cells, spot=spot))  # type: ignore[arg-type]
     for finding in sorted({"total_rows", "maximum_rows"} & set(skipped)):
         data = np.setdiff1d(body.rows - 1, skipped[finding])
         for at, text in unexplained_totals(grid, header, skipped[finding], data):

@@ -61,7 +61,7 @@ def finding_at(
 
 
 @dataclass(frozen=True, eq=False)
-class Folds:
+class SheetRows:
     """Pairs of a sheet row's position and that of a record with a reading in it."""
 
     rows: Ints

@@ -1,7 +1,8 @@
 """Text that stands outside a table's cells: titles, footers, comments and other sheets."""
 
+import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,7 +20,10 @@ _LIMITS = re.compile(r"(?i)(?:指标)?临界(?:值|指标)|limits?|critical valu
 class Remark:
     """``rows`` are the positions of the data rows that it is about; ``None`` for all of them.
 
-    ``sheet`` names the sheet that it stands on, if that is not the table's.
+    ``sheet`` names the sheet that it stands on, if that is not the table's, and ``cells`` its cells there.
+    ``spot`` names the layout and the place on it, and is the same on the next day's form; it is empty for
+    text beside a reading, which is never printed on a form. ``taken`` are the parts of the text that were
+    read as values, such as a date, and so are accounted for in the table's columns.
     """
 
     text: str
@@ -27,6 +31,14 @@ class Remark:
     place: Text
     rows: Ints | None = None
     sheet: str | None = None
+    cells: tuple[str, ...] = ()
+    spot: str = ""
+    taken: tuple[str, ...] = ()
+
+
+def layout_id(labels: Iterable[str]) -> str:
+    """The same for all sheets that are headed alike."""
+    return hashlib.sha256("\n".join(sorted({squash(label) for label in labels})).encode()).hexdigest()[:12]
 
 
 def is_label(cell: str) -> bool:

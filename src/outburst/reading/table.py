@@ -18,7 +18,7 @@ from outburst.language import Message, Text, say
 from outburst.reading.cells import absence
 from outburst.reading.dates import Times, parse_times
 from outburst.reading.grid import Origin, distinct, excerpt
-from outburst.reading.places import NOWHERE, ROW, Folds, Places
+from outburst.reading.places import NOWHERE, ROW, Places, SheetRows
 from outburst.reading.remarks import Remark
 
 FACE_READINGS = ("k1", "delta_h2", "cuttings", "borehole_flow")
@@ -88,7 +88,7 @@ class Table:
     """The data rows of a file. ``findings`` holds the columns' too; ``remarks``, the text around it.
 
     ``unread_sheets`` have content, and were passed over on the user's word. ``places`` has the cells
-    of a table made from forms or several sheets, and ``folds`` ties a form's rows to those of ``unfolded``.
+    of a table made from forms or several sheets, and ``sheet_rows`` ties a form's rows to those of ``unfolded``.
     """
 
     source: str
@@ -101,16 +101,13 @@ class Table:
     remarks: Sequence[Remark] = field(default=(), repr=False)
     unread_sheets: Sequence[str] = ()
     places: Places | None = field(default=None, repr=False)
-    folds: Folds | None = field(default=None, repr=False)
+    sheet_rows: SheetRows | None = field(default=None, repr=False)
     unfold: "Callable[[], Table] | None" = field(default=None, repr=False)
 
     @cached_property
     def unfolded(self) -> "Table":
         """With a row for each hole and depth, and columns for what titles and labelled cells say."""
         return self.unfold() if self.unfold else self
-
-    def itself(self) -> "Table":
-        return self
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -1,6 +1,7 @@
 """A form's table with one row for each row of its sheets, which is how results are given."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ from outburst.arrays import Floats, Ints
 from outburst.findings import Finding
 from outburst.language import say
 from outburst.reading.forms.labels import DEPTH, HOLE, TEST_KEYS
-from outburst.reading.places import Folds, Places, row_numbers
+from outburst.reading.places import Places, SheetRows, row_numbers
 from outburst.reading.table import Column, Table
 
 _OF_A_HOLE = (HOLE, DEPTH, "hole_length", "hole_angle", "hole_dip")
@@ -23,17 +24,18 @@ def folded(long: Table) -> Table:
     homes, rows = np.unique(starts[distinct], return_inverse=True)
     if len(homes) == len(rows) == len(long) and (np.diff(long.places.homes) > 0).all():
         return long
-    folds = Folds(rows, np.nonzero(distinct)[0])
-    first, columns, cells = folds.choose(np.zeros(len(long))), [], {}
+    sheet_rows = SheetRows(rows, np.nonzero(distinct)[0])
+    first, columns, cells = sheet_rows.choose(np.zeros(len(long))), [], {}
     filled = between_samples(long)
     for column in filled.columns:
-        chosen = folds.choose(_rank(column))
-        differs = (column.text.gather(folds.records) != column.text.gather(chosen[rows])).any()
+        chosen = sheet_rows.choose(_rank(column))
+        differs = (column.text.gather(sheet_rows.records) != column.text.gather(chosen[rows])).any()
         if not (differs and column.key in _OF_A_HOLE):
-            columns.append(_taken(column, chosen, folds, bool(differs)))
+            columns.append(_taken(column, chosen, sheet_rows, bool(differs)))
             cells[column.letter] = long.places.cells[column.letter][chosen]
     remarks = [
-        each if each.rows is None else replace(each, rows=folds.rows_of(each.rows)) for each in long.remarks
+        each if each.rows is None else replace(each, rows=sheet_rows.rows_of(each.rows))
+        for each in long.remarks
     ]
     places = Places(long.places.origins, homes, cells, long.places.repeats[first])
     return replace(
@@ -43,8 +45,8 @@ def folded(long: Table) -> Table:
         remarks=remarks,
         findings=filled.findings,
         places=places,
-        folds=folds,
-        unfold=long.itself,
+        sheet_rows=sheet_rows,
+        unfold=partial(replace, long),
     )
 
 
@@ -63,7 +65,7 @@ def between_samples(long: Table) -> Table:
 
 
 def _worst_of_hole(long: Table, column: Column) -> Column | None:
-    if long.places is None or long.folds:
+    if long.places is None or long.sheet_rows:
         return None
     if column.key not in ("k1", "delta_h2") or not column.text.has_nulls() or not long.find(DEPTH):
         return None
@@ -84,10 +86,10 @@ def _rank(column: Column) -> Floats:
     )
 
 
-def _taken(column: Column, chosen: Ints, folds: Folds, differs: bool) -> Column:
+def _taken(column: Column, chosen: Ints, sheet_rows: SheetRows, differs: bool) -> Column:
     text = column.text.gather(chosen)
     if differs and column.kind == "text":
-        frame = pl.DataFrame({"row": folds.rows, "text": column.text.gather(folds.records)})
+        frame = pl.DataFrame({"row": sheet_rows.rows, "text": column.text.gather(sheet_rows.records)})
         said = frame.group_by("row").agg(
             pl.col("text").drop_nulls().unique(maintain_order=True).str.join("; ")
         )
@@ -99,7 +101,7 @@ def _taken(column: Column, chosen: Ints, folds: Folds, differs: bool) -> Column:
         low=column.low[chosen],
         high=column.high[chosen],
         unreadable=column.unreadable[chosen],
-        doubtful=column.doubtful[folds.choose(column.doubtful)]
+        doubtful=column.doubtful[sheet_rows.choose(column.doubtful)]
         if column.doubtful.any()
         else column.doubtful[chosen],
     )
