@@ -9,7 +9,8 @@ from outburst.cycles.holes import hole_name
 from outburst.cycles.naming import A_ROADWAY
 from outburst.cycles.records import FaceTest, Hole, Note
 from outburst.language import Text, say
-from outburst.rules.cycle import CycleRules, FaceDesign, FaceRules, Provision
+from outburst.rules.cycle import CycleRules, FaceRules, Provision
+from outburst.rules.design import FaceDesign
 
 # Not statutory: the degrees within which a hole counts as along the heading, and beyond which a whole fan
 # of holes cannot have been measured from the direction of advance.

@@ -13,7 +13,8 @@ from outburst.cycles.collecting import LACKING
 from outburst.cycles.coverage import HoleCoverage, cite, rules_for
 from outburst.cycles.records import FaceTest, Note
 from outburst.language import say
-from outburst.rules.cycle import CycleRules, FaceDesign, Provision
+from outburst.rules.cycle import CycleRules, Provision
+from outburst.rules.design import FaceDesign
 
 Decision = Literal["may_advance", "measures", "regional_measures", "incomplete"]
 Owed = Literal["nothing", "test", "records", "measures", "effect_check", "regional_measures"]

@@ -12,7 +12,8 @@ from msgspec import structs
 from outburst.catalogue.spelling import plain
 from outburst.cycles.records import FaceTest
 from outburst.rules.book import seam_name
-from outburst.rules.cycle import LEADS, FaceDesign
+from outburst.rules.cycle import LEADS
+from outburst.rules.design import FaceDesign
 
 # More names than this with the same digits are a list of codes, and no spellings of one face.
 MOST_ALIKE = 200

@@ -10,7 +10,8 @@ from outburst.cycles.decisions import DECISIONS, Cycle, Decision, Owed, round_do
 from outburst.cycles.ordering import FaceHistory, step_between
 from outburst.cycles.records import FaceTest, Note
 from outburst.language import say
-from outburst.rules.cycle import CycleRules, FaceDesign
+from outburst.rules.cycle import CycleRules
+from outburst.rules.design import FaceDesign
 
 _USED_UP = Note("test_owed", say("The allowed advance is used up. The face needs its next test (Art. 75)."))
 

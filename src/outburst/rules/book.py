@@ -3,23 +3,20 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from outburst.findings import Finding
-from outburst.rules.cycle import CycleRules, FaceDesign, statutory_cycle
+from outburst.rules.cycle import CycleRules, statutory_cycle
+from outburst.rules.design import FaceDesign, Number, Strict
+from outburst.rules.design import FaceType as FaceType
 from outburst.rules.sensor_limits import SensorRules, statutory_sensor_rules
 
-FaceType = Literal["heading", "longwall", "uncovering"]
 Kind = Literal["prediction", "verification", "measures", "effect_check"]
 R_INDEX = "r_index"
-Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
-
-
-class Strict(Struct, forbid_unknown_fields=True, frozen=True):
-    """A misspelt field is refused: ignoring it would leave a limit unapplied."""
 
 
 class Sliding(Strict, frozen=True):
@@ -92,7 +89,10 @@ class Rule:
 
 @dataclass(frozen=True)
 class Rulebook:
-    """``holding`` criteria give no danger, but no pass either. ``seams`` are all that the rules know."""
+    """``holding`` criteria give no danger, but no pass either. ``seams`` are all that the rules know.
+
+    ``content`` is the mine's rule file, which may state the day that it ``holds_from``.
+    """
 
     edition: str
     source: str
@@ -106,6 +106,8 @@ class Rulebook:
     seams: frozenset[str] = frozenset()
     answers: Answers = field(default_factory=Answers)
     faces: tuple[FaceDesign, ...] = ()
+    holds_from: date | None = None
+    content: bytes = field(default=b"", repr=False)
     cycle: CycleRules = field(default_factory=statutory_cycle)
 
     @cached_property

@@ -3,6 +3,7 @@
 import tomllib
 from collections import Counter
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -23,13 +24,12 @@ from outburst.rules.book import (
     Method,
     Rule,
     Rulebook,
-    Strict,
     extremes,
     seam_name,
     states_in,
 )
 from outburst.rules.circumstances import CIRCUMSTANCES
-from outburst.rules.cycle import FaceDesign
+from outburst.rules.design import FaceDesign, Strict
 from outburst.rules.sensor_limits import SensorSection
 from outburst.rules.wording import describe
 
@@ -45,6 +45,7 @@ class _MineFile(Strict, frozen=True):
     edition: Stated
     source: Stated
     approved_by: Stated
+    holds_from: date | None = None
     criteria: Annotated[tuple[Criterion, ...], Meta(max_length=500)] = ()
     seams: tuple[str, ...] = ()
     sheets: Answers = Answers()
@@ -75,6 +76,8 @@ def load_rules(source: Source | None = None) -> Rulebook:
         seams=frozenset(map(seam_name, mine.seams)).union(*(rule.criterion.seams for rule in own)),
         answers=mine.sheets,
         faces=mine.faces,
+        holds_from=mine.holds_from,
+        content=file.content,
         sensors=defaults.sensors.with_own(mine.sensors),
     )
 
