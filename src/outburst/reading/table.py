@@ -88,7 +88,8 @@ class Table:
     """The data rows of a file. ``findings`` holds the columns' too; ``remarks``, the text around it.
 
     ``unread_sheets`` have content, and were passed over on the user's word. ``places`` has the cells
-    of a table made from forms or several sheets, and ``sheet_rows`` ties a form's rows to those of ``unfolded``.
+    of a table made from forms or several sheets, and ``sheet_rows`` ties a form's rows to those of
+    ``unfolded``.
     """
 
     source: str
