@@ -71,20 +71,22 @@ class Message:
     def __str__(self) -> str:
         template = _translations(current_language()).gettext(self.template)
         if interface := _interface.get():
-            template = self._without_useless_advice(template, interface)
+            template = self._fitted(template, interface)
         return template.format(**{name: show(value) for name, value in self.values.items()})
 
-    def _without_useless_advice(self, template: str, interface: Interface) -> str:
+    def _fitted(self, template: str, interface: Interface) -> str:
         """The first sentence says what is wrong. A later one goes if its setting is not offered."""
-        absent = [
-            f"{{{name}}}"
-            for name, value in self.values.items()
-            if isinstance(value, Setting) and not interface.offers(value)
-        ]
-        if not absent:
-            return template
-        first, *later = _SENTENCE_END.split(template)
-        return first + "".join(each for each in later if not any(name in each for name in absent))
+        for name, value in self.values.items():
+            if not isinstance(value, Setting):
+                continue
+            slot = f"{{{name}}}"
+            if not interface.offers(value):
+                first, *later = _SENTENCE_END.split(template)
+                template = first + "".join(sentence for sentence in later if slot not in sentence)
+            if current_language() == "zh":
+                # Chinese sets a Latin option off with spaces, but not a quoted name.
+                template = template.replace(f" {slot}", slot).replace(f"{slot} ", slot)
+        return template
 
 
 @dataclass(frozen=True)

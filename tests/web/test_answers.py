@@ -48,7 +48,7 @@ def test_answers_outlast_a_restart_are_named_and_can_be_forgotten(connect, tmp_p
     assert "pass: 3" in shown(second, ODD)
 
 
-@pytest.mark.parametrize("back", [{"map": "库位="}, {"asked": "换了矿灯"}])
+@pytest.mark.parametrize("back", [{"map": "库位="}, {"dropped": "harmless=换了矿灯"}])
 def test_an_answer_is_taken_back_in_its_own_control(client, back):
     shown(client, ODD, **ANSWERS)
     assert verdicts(shown(client, ODD, **back)) == verdicts(shown(client, ODD)) == (0, 1, 0)

@@ -10,9 +10,10 @@ HEADLINE = "#result .conclusion > p >> nth=0"
 
 
 def choose(page, text):
-    page.locator("[name=file]").set_input_files(
-        {"name": "五月.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    )
+    with page.expect_navigation():
+        page.set_input_files(
+            "[name=file]", {"name": "五月.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        )
 
 
 def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit):
@@ -32,14 +33,12 @@ def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit
     expect(page.locator(HEADLINE)).to_contain_text("3 in danger")
     page.get_by_role("link", name="中文").click()
     expect(page.locator('[data-name="rows"] tbody .badge.red')).to_have_count(3)
-    expect(page.locator("[data-file-name]")).to_have_text("五月.csv")
+    expect(page.locator("[data-chosen]")).to_have_text("五月.csv")
     expect(page.get_by_label("单位: 钻屑量")).to_have_value("钻屑量=L/m")
     page.locator("[name=precursors]").uncheck()
     expect(page.locator('[data-name="rows"] tbody .badge.green')).to_have_count(1)
     page.locator("[name=harmless]").uncheck()
     expect(page.locator('[data-name="rows"] tbody .badge.amber')).to_have_count(1)
-    page.reload()
-    expect(page.locator("#result .empty")).to_be_visible()
 
 
 def test_a_faces_note_is_marked_as_read_and_an_edit_undoes_that(visit):

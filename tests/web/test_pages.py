@@ -151,7 +151,7 @@ def test_a_sensor_export_is_drawn_with_its_events(client):
     levels = [0.3] * 30 + [1.2] + [0.3] * 5
     rows = [[f"2025-03-20 08:{minute:02}:00", level] for minute, level in enumerate(levels)]
     files = {"file": ("t1.csv", sheet_of(["time", "T1"], *rows))}
-    page = client.post("/sensors/result", files=files, data={"columns": "T1"}).text
+    page = client.post("/sensors/result", files=files, data={"sensors": "T1"}).text
     assert "<svg" in page and "08:30" in page
-    assert "<svg" in client.post("/sensors/report", files=files, data={"columns": "T1"}).text
-    assert "T9" in client.post("/sensors/result", files=files, data={"columns": "T9"}).text
+    assert "<svg" in client.post("/sensors/report", files=files, data={"sensors": "T1"}).text
+    assert "T9" in client.post("/sensors/result", files=files, data={"sensors": "T9"}).text

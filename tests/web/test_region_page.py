@@ -60,4 +60,4 @@ def test_the_register_counts_on_the_page_and_through_a_change_of_language(visit,
     expect(headline).to_contain_text("1 in danger")
     page.click("#language")
     expect(headline).to_contain_text("有突出危险 1 个")
-    expect(page.locator("[data-file-name]").last).to_have_text("台账.csv")
+    expect(page.locator("[data-chosen]").last).to_have_text("台账.csv")

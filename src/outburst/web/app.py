@@ -13,7 +13,7 @@ from starlette.responses import Response
 from outburst import __version__
 from outburst.errors import InputError
 from outburst.language import current_language
-from outburst.web import api, board_api, openapi
+from outburst.web import api, board_api, drafting, openapi
 from outburst.web.guard import Guard
 from outburst.web.pages import (
     board,
@@ -59,6 +59,7 @@ def create_app(workspace: Path, token: str | None = None, rule_file: Path | None
         workspace_page,
         example,
         session,
+        drafting,
     ):
         app.include_router(page.router, include_in_schema=False)
     app.add_api_route("/static/{name}", _static, include_in_schema=False)

@@ -52,7 +52,7 @@ class Guard:
         request = Request(scope)
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         scope["language"] = self._language(request, headers)
-        send = _with_headers(send)
+        send = _with_headers(send, scope)
         with speaking(scope["language"]), shown_in(None if is_api(request) else Page.at(scope["path"])):
             try:
                 self._admit(request, headers)
@@ -122,12 +122,14 @@ def _within_limit(receive: Receive) -> Receive:
     return counted
 
 
-def _with_headers(send: Send) -> Send:
+def _with_headers(send: Send, scope: Scope) -> Send:
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = [*message["headers"], *_HEADERS]
             if all(name != b"content-security-policy" for name, _ in headers):
                 headers.append((b"content-security-policy", _POLICY))
+            if "draft" in scope:
+                headers.append((b"x-draft", scope["draft"].encode()))
             message["headers"] = headers
         await send(message)
 

@@ -28,6 +28,7 @@ class Job:
     outcome: JobResult | None = None
     problem: Text = _DIED
     kept_as: str | None = None
+    draft: str = ""
 
     @property
     def seconds(self) -> int:

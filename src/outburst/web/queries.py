@@ -21,7 +21,7 @@ from outburst.web.refusals import RefusalError
 
 Cell = str | int | float | bool | None
 PAIRS = ("map", "unit", "direction", "events_map")
-LISTS = ("asked", "columns", "methods", "harmless", "column", "place", "good_status")
+LISTS = ("columns", "methods", "harmless", "column", "place", "good_status")
 FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 # A form has four fields for each of a table's thousand columns.
 MOST_FIELDS, MOST_FILES = 5000, 400
@@ -113,6 +113,11 @@ async def receive_several(request: Request) -> Sent:
     return await _received(request, Sent(several=[]))
 
 
+async def form_items(request: Request) -> list[tuple[str, str | Upload]]:
+    async with request.form(max_files=MOST_FILES, max_fields=MOST_FIELDS) as form:
+        return [(name, await _content(value)) for name, value in form.multi_items()]
+
+
 async def _received(request: Request, sent: Sent) -> Sent:
     if request.scope["query_string"]:
         sent.add(request.query_params.multi_items())
@@ -121,8 +126,7 @@ async def _received(request: Request, sent: Sent) -> Sent:
         for name, value in _decoded(await request.body()).items():
             sent.put(name, value)
     elif media_type in FORMS:
-        async with request.form(max_files=MOST_FILES, max_fields=MOST_FIELDS) as form:
-            sent.add([(name, await _content(value)) for name, value in form.multi_items()])
+        sent.add(await form_items(request))
     else:
         raise RefusalError(415, say("Send application/json or multipart/form-data."))
     language = sent.fields.pop("lang", None) or request.scope["language"]

@@ -21,6 +21,7 @@ from outburst.workspace.database import Database
 from outburst.workspace.face_tests import FaceTestStore
 from outburst.workspace.history import History
 from outburst.workspace.models import ModelStore
+from outburst.workspace.page_drafts import PageDraftStore
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,13 @@ class ServerState:
         rules = self.rules if self.rules.approved_by else workspace_rules(self.database.path.parent)
         register = FaceRegister(FaceTestStore(self.database), rules)
         return replace(self, models=ModelStore(self.database), rules=rules, register=register)
+
+    @property
+    def drafts(self) -> PageDraftStore:
+        return PageDraftStore(self.database)
+
+    def model_in(self, sent: Sent) -> Model | None:
+        return self.models.get(str(sent.fields["model"])) if "model" in sent.fields else None
 
     def chosen_model(self, query: PredictQuery | RegionQuery) -> Model | None:
         return self.models.get(query.model) if query.model else None

@@ -1,7 +1,7 @@
 """How an uploaded sheet was understood, laid out so that every open question can be answered in place.
 
-A page calls ``answered`` on each change, and shows the result with ``questions`` of ``columns.html``. The
-form then holds every answer in force, so its other buttons need only ``sent_query``.
+A page calls ``answered`` on each change, and shows the result with ``questions`` of ``columns.html``. Its
+buttons call ``as_shown``, so that they act on the very options that the screen shows.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ from outburst.reading.assignment import IGNORE
 from outburst.reading.workbook import Workbook, is_workbook
 from outburst.report.document import Document, Paragraph
 from outburst.web.controls import meaning_name
+from outburst.web.drafting import DraftForm, fingerprint
 from outburst.web.queries import Sent
 from outburst.web.recall import largest_in, standing
 from outburst.web.state import ServerState
@@ -44,19 +45,22 @@ class Understanding(Generic[Reading]):
     problems: list[Text]
     lapsed: list[str] = field(default_factory=list)
 
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.query)
+
 
 def sent_query(sent: Sent, kind: type[Siting]) -> Siting:
     """The form's options. A header sent with a blank answer is to be read unaided."""
-    sent.fields.pop("asked", None)
     query = sent.query(kind)
     stated = {name: {k: v for k, v in getattr(query, name).items() if v} for name in ("map", "unit")}
     return structs.replace(query, **stated)
 
 
 def answered(
-    state: ServerState, sent: Sent, kind: type[Siting], files: Files, model: Model | None = None
+    state: ServerState, sent: DraftForm, kind: type[Siting], files: Files, model: Model | None = None
 ) -> Understanding[Siting]:
-    """Read with the form's answers and those kept from earlier sheets, and keep the form's for later ones."""
+    """Read with the draft's answers and those kept from earlier sheets. Keep any that was just given."""
     kept = _revised(state.answers, sent)
     query = sent_query(sent, kind)
     options = query.site(state.rules).reading
@@ -81,8 +85,17 @@ def answered(
     if lapsed or (whole.map, whole.unit) != (query.map, query.unit):
         found = understand(files, whole, model, options(whole.reading()))
     if found.table is not None:
-        state.answers.keep(_given(query, found.table))
+        state.answers.keep(_just_given(sent, found.table))
     return replace(found, query=whole, lapsed=[header for _, header in lapsed])
+
+
+def as_shown(
+    state: ServerState, sent: DraftForm, kind: type[Siting], files: Files, model: Model | None = None
+) -> Siting:
+    """The options in force, kept answers included. Refused if the screen shows a result under others."""
+    query = answered(state, sent, kind, files, model).query
+    sent.confirm_shown(query)
+    return query
 
 
 def understand(
@@ -119,17 +132,21 @@ def on_your_word(document: Document, query: ReadKeywords) -> Document:
     return replace(document, conclusion=[*document.conclusion[:1], line, *document.conclusion[1:]])
 
 
-def _revised(answers: AnswerStore, sent: Sent) -> list[KeptAnswer]:
-    """The kept answers, less those that the form takes back."""
-    mapping, units = (sent.fields.get(name, {}) for name in ("map", "unit"))
+def _pairs(sent: DraftForm, name: str) -> dict[str, str]:
+    """What this request says about columns, by header."""
+    return dict(value.rpartition("=")[::2] for field, value in sent.chosen if field == name)
+
+
+def _revised(answers: AnswerStore, sent: DraftForm) -> list[KeptAnswer]:
+    """The kept answers, less those that this request takes back."""
+    mapping, units = _pairs(sent, "map"), _pairs(sent, "unit")
     kept, meant = answers.all(), {fold(header): key for header, key in mapping.items()}
     before = {fold(each.subject): each.answer for each in kept if each.kind == "map"}
-    ticked = set(map(fold, sent.fields.get("harmless", ())))
     taken_back = {
         "map": {header for header, key in meant.items() if not key},
         "unit": {header for header, key in meant.items() if before.get(header, "") != key}
         | {fold(header) for header, unit in units.items() if not unit},
-        "harmless": set(map(fold, sent.fields.get("asked", ()))) - ticked,
+        "harmless": {fold(note) for name, note in sent.dropped if name == "harmless"},
     }
     gone = [each for each in kept if fold(each.subject) in taken_back[each.kind]]
     for each in gone:
@@ -146,15 +163,19 @@ def _with(query: Siting, recalled: Sequence[KeptAnswer]) -> Siting:
     return structs.replace(query, map=mapping | query.map, unit=units | query.unit, harmless=harmless)
 
 
-def _given(query: SiteKeywords, table: Table) -> list[KeptAnswer]:
+def _just_given(sent: DraftForm, table: Table) -> list[KeptAnswer]:
     """A column without a header has only its place, which says nothing about another sheet."""
     named = {each.header: each for each in table.columns if each.header != f"column {each.letter}"}
     return [
-        *(KeptAnswer("map", header, key) for header, key in query.map.items() if header in named),
+        *(
+            KeptAnswer("map", header, key)
+            for header, key in _pairs(sent, "map").items()
+            if key and header in named
+        ),
         *(
             KeptAnswer("unit", header, unit, largest_in(named[header]))
-            for header, unit in query.unit.items()
-            if header in named
+            for header, unit in _pairs(sent, "unit").items()
+            if unit and header in named
         ),
-        *(KeptAnswer("harmless", note) for note in query.harmless),
+        *(KeptAnswer("harmless", note) for name, note in sent.chosen if name == "harmless"),
     ]

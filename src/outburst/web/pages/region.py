@@ -1,4 +1,4 @@
-"""A regional check. The browser sends the points, and any register of outbursts, with each request."""
+"""A regional check, from a sheet of points and any register of outbursts."""
 
 from dataclasses import dataclass
 from io import BytesIO
@@ -20,11 +20,12 @@ from outburst.report.region_dxf import dxf_bytes
 from outburst.report.sheets import csv_bytes
 from outburst.rules.circumstances import CIRCUMSTANCES
 from outburst.rules.verdicts import VERDICTS
-from outburst.web.pages.columns import answered, on_your_word, sent_query
+from outburst.web.drafting import Drafted, Opened
+from outburst.web.pages.columns import answered, as_shown, on_your_word
 from outburst.web.pages.history import save
 from outburst.web.queries import RegionQuery
 from outburst.web.rendering import download, printable, render
-from outburst.web.state import Form, Held
+from outburst.web.state import Held
 from outburst.workflows.demo import region_sheets
 
 router = APIRouter(prefix="/region")
@@ -51,9 +52,9 @@ class SentRegion:
         return Upload(f"{self.file.name}.zip", buffer.getvalue())
 
 
-def concluded(state: Held, sent: Form) -> SentRegion:
-    note, query = sent.take("note"), sent_query(sent, RegionQuery)
-    file, events, model = sent.file(), sent.files.get("events"), state.chosen_model(query)
+def concluded(state: Held, sent: Drafted) -> SentRegion:
+    note, file, events, model = sent.take("note"), sent.file(), sent.files.get("events"), state.model_in(sent)
+    query = as_shown(state, sent, RegionQuery, file, model)
     return SentRegion(query.check(file, events, model, state.rules), file, events, query, note)
 
 
@@ -61,15 +62,15 @@ Concluded = Annotated[SentRegion, Depends(concluded)]
 
 
 @router.get("")
-def page(request: Request) -> Response:
+def page(request: Request, draft: Opened) -> Response:
     layouts = [(state.value, state.wording) for state in CIRCUMSTANCES["layout"].states if state.value]
-    return render(request, "region.html", layouts=layouts)
+    return render(request, "region.html", layouts=layouts, draft=draft)
 
 
 @router.post("/result")
-def result(request: Request, state: Held, sent: Form) -> Response:
+def result(request: Request, state: Held, sent: Drafted) -> Response:
     sent.take("note")
-    model = state.models.get(str(sent.fields["model"])) if "model" in sent.fields else None
+    model = state.model_in(sent)
     found = answered(state, sent, RegionQuery, sent.file(), model)
     problems, shown, account = found.problems, None, None
     if found.table is not None and not problems:

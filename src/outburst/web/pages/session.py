@@ -40,8 +40,7 @@ def sign_in(request: Request, state: Held, sent: Form) -> Response:
 
 @router.post("/sign-out")
 def sign_out() -> Response:
-    """The browser also drops the files that it kept in order to resume a form."""
-    response = RedirectResponse("/", 303, {"Clear-Site-Data": '"storage"'})
+    response = RedirectResponse("/", 303)
     response.delete_cookie(TOKEN_COOKIE, httponly=True, samesite="strict")
     return response
 

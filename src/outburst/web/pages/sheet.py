@@ -1,4 +1,4 @@
-"""Check or predict a sheet. The browser sends the file with each request, so the server keeps none."""
+"""Check or predict a sheet."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -16,11 +16,12 @@ from outburst.report.explaining import explanation_document, full_document
 from outburst.report.html import render_fragment, render_page
 from outburst.report.results import result_figures, result_frame, result_tones
 from outburst.report.sheets import xlsx_bytes
-from outburst.web.pages.columns import Understanding, answered, on_your_word, sent_query
+from outburst.web.drafting import Drafted, Opened
+from outburst.web.pages.columns import Understanding, answered, as_shown, on_your_word
 from outburst.web.pages.history import save
-from outburst.web.queries import ExplainQuery
+from outburst.web.queries import PredictQuery
 from outburst.web.rendering import download, printable, render
-from outburst.web.state import Form, Held, ServerState
+from outburst.web.state import Held, ServerState
 from outburst.workflows.explain import explain, explain_gravest
 
 router = APIRouter()
@@ -30,32 +31,32 @@ router = APIRouter()
 class Sheet:
     assessment: Assessment
     file: Upload
-    query: ExplainQuery
+    query: PredictQuery
     note: str
 
     def document(self) -> Document:
         return on_your_word(full_document(self.assessment, explain_gravest(self.assessment)), self.query)
 
 
-def assessed(state: Held, sent: Form) -> Sheet:
-    """By the form's answers alone, so that what is saved or downloaded is what was shown."""
-    note, query, file = sent.take("note"), sent_query(sent, ExplainQuery), sent.file()
-    return Sheet(state.assess(file, state.chosen_model(query), query), file, query, note)
+def assessed(state: Held, sent: Drafted) -> Sheet:
+    note, file, model = sent.take("note"), sent.file(), state.model_in(sent)
+    query = as_shown(state, sent, PredictQuery, file, model)
+    return Sheet(state.assess(file, model, query), file, query, note)
 
 
 Assessed = Annotated[Sheet, Depends(assessed)]
 
 
 @router.get("/sheet")
-def page(request: Request) -> Response:
-    return render(request, "sheet.html")
+def page(request: Request, draft: Opened) -> Response:
+    return render(request, "sheet.html", draft=draft)
 
 
 @router.post("/sheet/result")
-def result(request: Request, state: Held, sent: Form) -> Response:
+def result(request: Request, state: Held, sent: Drafted) -> Response:
     sent.take("note")
-    model = state.models.get(str(sent.fields["model"])) if "model" in sent.fields else None
-    found = answered(state, sent, ExplainQuery, sent.file(), model)
+    model = state.model_in(sent)
+    found = answered(state, sent, PredictQuery, sent.file(), model)
     problems, shown, assessment = found.problems, None, None
     if found.table is not None and not problems:
         try:
@@ -68,7 +69,7 @@ def result(request: Request, state: Held, sent: Form) -> Response:
     return render(request, "parts/sheet_result.html", 200, **values)
 
 
-def _other_questions(state: ServerState, found: Understanding[ExplainQuery]) -> Assessment | None:
+def _other_questions(state: ServerState, found: Understanding[PredictQuery]) -> Assessment | None:
     """A sheet that is refused for one column is still asked everything else."""
     try:
         model = state.chosen_model(found.query)
@@ -90,8 +91,10 @@ def report(sheet: Assessed) -> Response:
 
 
 @router.post("/sheet/explain")
-def explanation(sheet: Assessed) -> Response:
-    document = explanation_document(explain(sheet.assessment, sheet.query.row))
+def explanation(state: Held, sent: Drafted, row: int | None = None) -> Response:
+    sent.take("row")
+    sheet = assessed(state, sent)
+    document = explanation_document(explain(sheet.assessment, row))
     return printable(render_page(on_your_word(document, sheet.query)))
 
 

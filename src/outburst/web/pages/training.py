@@ -26,8 +26,9 @@ from outburst.training.options import FitOptions
 from outburst.training.records import MOST_MISSING, gather_records
 from outburst.training.targets import choose_target
 from outburst.web import tasks
+from outburst.web.drafting import Drafted, DraftForm, Opened
 from outburst.web.jobs import Job
-from outburst.web.pages.columns import answered, sent_query
+from outburst.web.pages.columns import Understanding, answered
 from outburst.web.queries import FitQuery
 from outburst.web.rendering import printable, render
 from outburst.web.state import Form, Held, ServerState
@@ -36,43 +37,51 @@ router = APIRouter()
 
 
 @router.get("/train")
-def page(request: Request, state: Held) -> Response:
-    return render(
-        request, "train.html", methods=METHODS, jobs=[job for job in state.jobs.all() if not job.example]
-    )
+def page(request: Request, state: Held, draft: Opened) -> Response:
+    jobs = [job for job in state.jobs.all() if not job.example]
+    return render(request, "train.html", draft=draft, methods=METHODS, jobs=jobs)
 
 
 @router.post("/train/columns")
-def columns(request: Request, state: Held, sent: Form) -> Response:
-    """The columns, with the target and inputs that training would choose.
-
-    A column is ticked when it first becomes a usual input, and from then on only the user changes its tick.
-    """
-    suggested_before = sent.take("suggested").split()
-    found = answered(state, sent, FitQuery, sent.file())
-    query = found.query
+def columns(request: Request, state: Held, sent: Drafted) -> Response:
+    """The columns, with the target and inputs that training would take."""
+    found = _understood(state, sent)
     problems, records, question = found.problems, None, None
-    fitting = replace(query.fitting(), directions={})
-    usual = [] if found.table is None else _usual_inputs(found.table, fitting)
-    fresh = [column.header for column in usual if column.letter not in suggested_before]
-    ticked = [header for header in (*fitting.columns, *fresh) if header != fitting.target]
     if found.table is not None and not problems:
         try:
-            records = gather_records([found.table], replace(fitting, columns=ticked))
-            question = _open_question(found.table, fitting)
+            records = gather_records([found.table], found.query.fitting())
+            _need_inputs(found.query)
+            question = _open_question(found.table, found.query.fitting())
         except InputError as error:
-            problems = [error.message]
+            problems, records = [error.message], None
     state.jobs.prepare(tasks.warm_up)
-    return render(
-        request,
-        "parts/train_columns.html",
-        found=found,
-        problems=problems,
-        question=question,
-        records=records,
-        ticked=ticked,
-        suggested=[column.letter for column in usual],
+    values = {"found": found, "problems": problems, "question": question, "records": records}
+    return render(request, "parts/train_columns.html", 200, **values)
+
+
+def _understood(state: ServerState, sent: DraftForm) -> Understanding[FitQuery]:
+    """The inputs are the usual ones, with those that the user ticked and without those unticked.
+
+    A direction stays in the draft while its column is no input, and counts again when it is one.
+    """
+    found = answered(state, sent, FitQuery, sent.file())
+    query, unticked = found.query, sent.draft.unticked
+    if found.table is None:
+        return found
+    usual = [column.header for column in _usual_inputs(found.table, replace(query.fitting(), directions={}))]
+    inputs = tuple(
+        header
+        for header in dict.fromkeys([*usual, *listed(query.columns)])
+        if header != query.target and ("columns", header) not in unticked
     )
+    directions = {header: sign for header, sign in query.direction.items() if header in inputs}
+    methods = tuple(method for method in METHODS if ("methods", method) not in unticked)
+    return replace(found, query=structs.replace(query, columns=inputs, direction=directions, methods=methods))
+
+
+def _need_inputs(query: FitQuery) -> None:
+    if not query.columns:
+        raise InputError(say("Tick at least one column as an input."))
 
 
 def _usual_inputs(table: Table, fitting: FitOptions) -> list[Column]:
@@ -95,13 +104,11 @@ def _open_question(table: Table, fitting: FitOptions) -> Message | None:
 
 
 @router.post("/train/start/{kind}")
-def start(state: Held, sent: Form, kind: Literal["train", "compare"]) -> Response:
-    sent.take("suggested")
-    query, file = _for_the_model(sent_query(sent, FitQuery)), sent.file()
+def start(state: Held, sent: Drafted, kind: Literal["train", "compare"]) -> Response:
+    query, file = _for_the_model(_understood(state, sent).query), sent.file()
     site = Site(state.rules)
     reading = site.reading(query.reading())
-    if not query.columns:
-        raise InputError(say("Tick at least one column as an input."))
+    _need_inputs(query)
     if kind == "train" and (question := _open_question(reading.read(file), query.fitting())):
         raise InputError(question)
     if kind == "compare" and not query.methods:
@@ -112,6 +119,7 @@ def start(state: Held, sent: Form, kind: Literal["train", "compare"]) -> Respons
         else (say("Comparing methods on {file}", file=file.name), tasks.comparing)
     )
     job = state.jobs.start(title, partial(task, file, query, site, current_language()))
+    job.draft = sent.draft.id
     return RedirectResponse(f"/jobs/{job.id}", 303)
 
 

@@ -1,9 +1,12 @@
 """The workspace itself: the answers that it keeps, and its backup and restore."""
 
+from typing import get_args
+
 from fastapi import APIRouter
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from outburst.catalogue.spelling import fold
 from outburst.web.rendering import download, render
 from outburst.web.state import Form, Held
 from outburst.workspace import backups
@@ -20,6 +23,7 @@ def page(request: Request) -> Response:
 @router.post("/forget")
 def forget_all(state: Held) -> Response:
     state.answers.forget_all()
+    state.drafts.take_back(lambda choice: choice[0] in get_args(AnswerKind))
     return RedirectResponse("/workspace", 303)
 
 
@@ -27,10 +31,15 @@ def forget_all(state: Held) -> Response:
 def forget(state: Held, sent: Form, kind: AnswerKind) -> Response:
     """A unit goes with its column's meaning."""
     subject = sent.take("subject")
-    state.answers.forget(kind, [subject])
-    if kind == "map":
-        state.answers.forget("unit", [subject])
+    kinds: list[AnswerKind] = ["map", "unit"] if kind == "map" else [kind]
+    for each in kinds:
+        state.answers.forget(each, [subject])
+    state.drafts.take_back(lambda choice: choice[0] in kinds and fold(_subject_of(*choice)) == fold(subject))
     return RedirectResponse("/workspace", 303)
+
+
+def _subject_of(name: str, value: str) -> str:
+    return value if name == "harmless" else value.rpartition("=")[0]
 
 
 @router.get("/backup")

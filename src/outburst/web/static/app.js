@@ -1,8 +1,8 @@
 // What every page does: its buttons, its file field, a job's progress and the language link.
 
+import { draftOf } from "./drafts.js";
 import { followForm } from "./live.js";
 import { ask, asNode, inLanguage, parse, place, problem } from "./requests.js";
-import { resumeNext } from "./resuming.js";
 
 const POLL_MS = 400;
 const notice = (node) => document.getElementById("notice")?.replaceChildren(node);
@@ -10,24 +10,41 @@ const notice = (node) => document.getElementById("notice")?.replaceChildren(node
 async function press(button) {
   const { post, download, open } = button.dataset;
   const form = button.form;
-  if (open) {
-    Object.assign(form, { action: inLanguage(open), target: "_blank" });
-    return HTMLFormElement.prototype.submit.call(form);
-  }
+  const draft = draftOf(form);
+  if (open) return openInTab(open, form, draft);
   // Nothing can be edited meanwhile, so "saved" always speaks of the values on the screen.
-  const body = new FormData(form);
-  form.inert = true;
-  try {
-    const response = await ask(post ?? download, { method: "POST", body });
+  await whileLocked(form, async () => {
+    const response = await (draft
+      ? draft.inTurn(() => draft.send(post ?? download, draft.shown()))
+      : ask(post ?? download, { method: "POST", body: new FormData(form) }));
     if (response.redirected) return location.assign(response.url);
     if (download) return await saveAs(response);
     place(await response.text());
     button.disabled = "once" in button.dataset;
+  });
+}
+
+async function whileLocked(form, work) {
+  form.inert = true;
+  try {
+    await work();
   } catch (failure) {
     notice(asNode(failure));
   } finally {
     form.inert = false;
   }
+}
+
+function openInTab(path, form, draft) {
+  const submit = (fields) => {
+    const sender = Object.assign(document.createElement("form"), { method: "post", action: inLanguage(path), target: "_blank" });
+    for (const [name, value] of fields) sender.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    document.body.append(sender);
+    HTMLFormElement.prototype.submit.call(sender);
+    sender.remove();
+  };
+  if (draft) draft.inTurn(() => submit([...draft.shown(), ["draft", form.dataset.draft]]));
+  else submit(new FormData(form));
 }
 
 async function saveAs(response) {
@@ -37,22 +54,20 @@ async function saveAs(response) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// The page works on a copy, so the download and the saved record match the screen even if the file is edited.
 async function pick(input) {
-  const copies = new DataTransfer();
-  const turn = (input.turn = Symbol());
-  let failed = false;
-  try {
-    for (const file of [...input.files]) copies.items.add(new File([await file.arrayBuffer()], file.name));
-  } catch {
-    failed = true;
-    copies.items.clear();
-  }
-  if (turn !== input.turn) return;
-  input.files = copies.files;
-  showNames(input);
-  input.form.dispatchEvent(new Event("picked"));
-  if (failed) notice(problem(document.body.dataset.unreadable));
+  const draft = draftOf(input.form);
+  if (!draft) return showNames(input);
+  if (!input.files.length) return;
+  // The result on the screen is of the file before this one. It stays withdrawn if this one is refused.
+  input.form.dispatchEvent(new Event("withdraw"));
+  await whileLocked(input.form, async () => {
+    await Promise.all([...input.files].map((file) => file.slice(0, 1).arrayBuffer())).catch(() => {
+      throw problem(document.body.dataset.unreadable);
+    });
+    await draft.chooseFiles(input);
+  });
+  // Choosing a file of the same name again must count as a change.
+  input.value = "";
 }
 
 function showNames(input) {
@@ -76,7 +91,7 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.matches("[data-post], [data-download], [data-open]")) press(button);
-  if (event.target.closest("[data-resumes]")) resumeNext();
+  if (button?.dataset.empties) whileLocked(button.form, () => draftOf(button.form).removeFiles(button.dataset.empties));
 });
 
 // Enter must not send a form that its own buttons send.
@@ -85,8 +100,7 @@ for (const { form } of document.querySelectorAll("[data-post], [data-open]")) {
 }
 for (const input of document.querySelectorAll("input[type=file]")) {
   input.addEventListener("change", () => pick(input));
-  input.addEventListener("resumed", () => showNames(input));
-  if (input.files.length) pick(input);
+  if (!draftOf(input.form)) showNames(input);
 }
 document.querySelectorAll("form[data-live]").forEach(followForm);
 document.querySelectorAll("[data-poll]").forEach(follow);

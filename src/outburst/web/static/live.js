@@ -1,8 +1,8 @@
 // A form whose result follows its values. A result is marked out of date the moment a value changes,
 // and only the answer to the latest values is ever shown.
 
+import { draftOf } from "./drafts.js";
 import { ask, asNode, place } from "./requests.js";
-import { fileFields, keepChoices, keepFiles, resume } from "./resuming.js";
 import { enhanceTables } from "./tables.js";
 
 const PAUSE_MS = 150;
@@ -10,12 +10,10 @@ const PAUSE_MS = 150;
 export function followForm(form) {
   const stages = form.dataset.live.split(" ");
   const results = [...form.querySelectorAll("[data-result]")];
-  const file = form.querySelector("input[type=file]");
-  const prompt = [...results[0].childNodes];
+  const draft = draftOf(form);
+  let needsFile = form.querySelector("[type=file]") && !form.querySelector('[data-chosen="file"]');
   let latest = new AbortController();
   let timer;
-  let hadFile = false;
-  let resumed = [];
   const echo = glanceAt(form.querySelector("[data-glance]"));
 
   function show(state) {
@@ -39,23 +37,17 @@ export function followForm(form) {
     });
   }
 
-  async function update() {
-    if ("inAddress" in form.dataset) history.replaceState(null, "", address(form));
-    if (file) keepChoices(form);
-    if (file && !file.files.length) {
-      settle(results, prompt);
-      return show("empty");
-    }
-    latest = new AbortController();
-    const { signal } = latest;
+  async function showAnswers(signal) {
     const body = new FormData(form);
     for (const [at, stage] of stages.entries()) {
+      if (signal.aborted) return;
       try {
-        const html = await (await ask(stage, { method: "POST", body, signal })).text();
+        // A change to a draft is never cut short, or its revision would be unknown.
+        const response = await (draft ? draft.send(stage) : ask(stage, { method: "POST", body, signal }));
+        const html = await response.text();
         if (signal.aborted) return;
         place(html);
-        dropResumed();
-        if (file) keepChoices(form);
+        draft?.settled();
         enhanceTables(results[at]);
       } catch (failure) {
         if (signal.aborted) return;
@@ -66,57 +58,48 @@ export function followForm(form) {
     }
   }
 
-  function dropResumed() {
-    for (const field of resumed.splice(0)) field.remove();
+  function update() {
+    if ("inAddress" in form.dataset) history.replaceState(null, "", address(form));
+    const { signal } = (latest = new AbortController());
+    return draft ? draft.inTurn(() => showAnswers(signal)) : showAnswers(signal);
+  }
+
+  function keepQuietly() {
+    // If a result is on its way by then, its own request carries the change.
+    draft
+      .inTurn(() => form.dataset.state === "stale" || draft.send("/drafts"))
+      .catch((failure) => (settle(results, [asNode(failure)]), show("empty")));
   }
 
   function changed({ target, isComposing }) {
+    if (target.type === "file") return;
+    if (needsFile) return keepQuietly();
     // A quiet control changes no result. An answer on its way would still undo it, and is asked for again.
     if ("quiet" in target.dataset && form.dataset.state !== "stale") {
       form.querySelector("#notice")?.replaceChildren();
-      if (file) keepChoices(form);
+      if (draft) keepQuietly();
       return show(form.dataset.state);
     }
     outdate();
     // The letters that an input method shows are not yet the text.
     if (isComposing) return;
     if ("reloads" in target.dataset) return location.assign(address(form));
-    if (target === file) {
-      // The update waits for "picked".
-      dropResumed();
-      for (const part of form.querySelectorAll("[data-of-file]")) part.replaceChildren();
-      return;
-    }
-    if ("resetsColumns" in target.dataset) {
-      dropResumed();
-      form.querySelector("#columns")?.replaceChildren();
-    }
+    if ("resetsColumns" in target.dataset) draft.readAnew(form.querySelector("#columns"));
     const dependent = document.getElementById(target.dataset.resets);
     if (dependent) dependent.disabled = true;
     timer = setTimeout(update, PAUSE_MS);
   }
 
-  // What was said about one export, such as its interval, must not be applied to the next.
-  function forgetChoices() {
-    const controls = form.querySelectorAll("input:not([type=file]), select");
-    if (hadFile) for (const control of controls) control.value = "";
-    hadFile = true;
-  }
-
   form.addEventListener("input", changed);
   form.addEventListener("compositionend", changed);
-  if ("choicesOfFile" in form.dataset) form.addEventListener("picked", forgetChoices);
-  form.addEventListener("picked", () => (outdate(), update(), keepFiles(file).catch(() => {})));
-  // Going back restores a form's values without any event.
-  addEventListener("pageshow", async () => {
+  form.addEventListener("withdraw", () => {
     outdate();
-    if (file && !file.files.length) {
-      form.append(...(resumed = await resume(form, file).catch(() => [])));
-      hadFile = file.files.length > 0;
-      for (const field of fileFields(form)) field.dispatchEvent(new Event("resumed"));
-    }
-    update();
+    settle(results, []);
+    show("empty");
+    needsFile = true;
   });
+  // Going back restores a form's values without any event.
+  addEventListener("pageshow", () => (needsFile ? show("empty") : (outdate(), update())));
 }
 
 // While the result's headline is off the screen, it is repeated at the screen's edge.
@@ -138,7 +121,7 @@ function glanceAt(glance) {
 }
 
 function address(form) {
-  const filled = [...new FormData(form)].filter(([name, value]) => value && name !== "asked");
+  const filled = [...new FormData(form)].filter(([, value]) => value);
   const asked = new URLSearchParams(location.search).get("lang");
   return `?${new URLSearchParams(asked ? [...filled, ["lang", asked]] : filled)}`;
 }

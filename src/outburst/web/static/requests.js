@@ -5,10 +5,12 @@ const language = document.documentElement.lang;
 export const inLanguage = (path) => `${path}${path.includes("?") ? "&" : "?"}lang=${language}`;
 
 // Resolves to a good response. Otherwise it rejects with the nodes that say what went wrong.
-export async function ask(path, options = {}) {
+// `answered` sees any response, good or not.
+export async function ask(path, options = {}, answered = () => {}) {
   let response;
   try {
     response = await fetch(inLanguage(path), { ...options, headers: { "X-Fragment": "1" } });
+    answered(response);
     if (response.ok) return response;
     if (response.headers.get("Content-Type")?.startsWith("text/html")) {
       response = parse(await response.text()).querySelector(".problem");

@@ -15,11 +15,12 @@ from outburst.files import Upload
 from outburst.findings import Finding
 from outburst.library.keywords import SiteKeywords
 from outburst.report.ledger import gravest_first
+from outburst.web.drafting import Drafted, Opened
 from outburst.web.pages.board.standings import page
-from outburst.web.pages.columns import answered, sent_query
+from outburst.web.pages.columns import answered, as_shown
 from outburst.web.register.drafts import Draft, Imported, Judged, judged
 from outburst.web.register.submissions import submissions
-from outburst.web.state import FormOfFiles, Held, ServerState
+from outburst.web.state import Held, ServerState
 
 MOST_SHOWN = 30
 router = APIRouter()
@@ -42,12 +43,12 @@ class ImportPreview:
 
 
 @router.get("/import")
-def choose_files(request: Request) -> Response:
-    return page(request, "import")
+def choose_files(request: Request, draft: Opened) -> Response:
+    return page(request, "import", draft=draft)
 
 
 @router.post("/import/preview")
-def preview(request: Request, state: Held, sent: FormOfFiles) -> Response:
+def preview(request: Request, state: Held, sent: Drafted) -> Response:
     files = sent.uploads()
     found = answered(state, sent, SiteKeywords, files if files[1:] else files[0])
     problems, shown, account = found.problems, None, None
@@ -63,8 +64,11 @@ def preview(request: Request, state: Held, sent: FormOfFiles) -> Response:
 
 
 @router.post("/import/save")
-def save(state: Held, sent: FormOfFiles) -> Response:
-    files = _judged(state, sent.uploads(), sent_query(sent, SiteKeywords))
+def save(state: Held, sent: Drafted) -> Response:
+    uploads = sent.uploads()
+    files = _judged(
+        state, uploads, as_shown(state, sent, SiteKeywords, uploads if uploads[1:] else uploads[0])
+    )
     with state.register.changing() as draft:
         imported = [draft.take_in(file) for file in files]
     return RedirectResponse("/simulated" if all(each.simulated for each in imported) else "/", 303)
