@@ -9,7 +9,8 @@ from outburst.errors import InputError
 from outburst.findings import Finding
 from outburst.language import Setting, say
 from outburst.reading.cells import is_figure
-from outburst.reading.forms.gathering import Gathering, forms_on, table_on
+from outburst.reading.forms.collecting import SheetCollection, forms_on, table_on
+from outburst.reading.forms.layouts import Layout
 from outburst.reading.grid import SheetCells
 from outburst.reading.header_rows import names_a_reading
 from outburst.reading.layout import Body, NoTableError, lay_out
@@ -45,13 +46,17 @@ def plain_table(book: Book, expected: Collection[str]) -> Body:
     return _only_table(book, _tables(book, book.grids, expected))[1]
 
 
-def read_books(books: Sequence[Book], expected: Collection[str]) -> tuple[Body, SheetCells | None]:
+def read_books(
+    books: Sequence[Book], saved: Sequence[Layout], expected: Collection[str]
+) -> tuple[Body, SheetCells | None]:
     """All the forms and tables of readings as one body. A lone plain table comes with its grid."""
     several = sum(len(book.grids) for book in books) > 1
-    gathering, notes = Gathering(several), []
+    collection, notes = SheetCollection(several), []
     for book in books:
         forms = {
-            id(grid): found for grid in book.grids if (found := forms_on(grid, expected, gathering.pool))
+            id(grid): found
+            for grid in book.grids
+            if (found := forms_on(grid, saved, expected, collection.pool))
         }
         tables = _tables(book, [grid for grid in book.grids if id(grid) not in forms], expected)
         # Beside readings, a table of something else is read as notes: choosing a sheet would pass it over.
@@ -70,9 +75,9 @@ def read_books(books: Sequence[Book], expected: Collection[str]) -> tuple[Body, 
                     raise error
             taken = {*forms, *(id(grid) for grid, _ in readings)}
             notes += [grid for grid in book.grids if id(grid) not in taken]
-        forms |= {id(grid): table_on(grid, body, gathering.pool) for grid, body in readings}
-        gathering.add([forms[id(grid)] for grid in book.grids if id(grid) in forms])
-    body = gathering.body()
+        forms |= {id(grid): table_on(grid, body, collection.pool) for grid, body in readings}
+        collection.add([forms[id(grid)] for grid in book.grids if id(grid) in forms])
+    body = collection.body()
     body.unread_sheets = [name for book in books for name in book.unread]
     _read_as_notes(body, notes)
     return body, None

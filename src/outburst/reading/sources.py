@@ -14,9 +14,9 @@ from outburst.reading.assignment import Choices
 from outburst.reading.books import Book, open_book, plain_table, read_books
 from outburst.reading.columns import build_table
 from outburst.reading.delimited import read_delimited
+from outburst.reading.forms.collecting import SheetCollection, table_on
 from outburst.reading.forms.facts import may_be_a_chainage
 from outburst.reading.forms.folding import folded
-from outburst.reading.forms.gathering import Gathering, table_on
 from outburst.reading.grid import Origin, SheetCells, letter_of
 from outburst.reading.layout import Body
 from outburst.reading.records import are_files, columns_of, fingerprint, several
@@ -89,7 +89,7 @@ def read_table(
     ]
     digests = [hashlib.sha256(file.content).hexdigest() for file in files]
     sha256 = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
-    body, grid = read_books(books, choices.headers())
+    body, grid = read_books(books, (), choices.headers())
     table = build_table(body, choices, sha256, strict)
     if grid is None:
         return folded(table)
@@ -99,9 +99,9 @@ def read_table(
 
 
 def _with_surroundings(grid: SheetCells, body: Body, choices: Choices, sha256: str, strict: bool) -> Table:
-    gathering = Gathering(several=False)
-    gathering.add([table_on(grid, body, gathering.pool)])
-    return build_table(replace(gathering.body(), unread_sheets=body.unread_sheets), choices, sha256, strict)
+    collection = SheetCollection(several=False)
+    collection.add([table_on(grid, body, collection.pool)])
+    return build_table(replace(collection.body(), unread_sheets=body.unread_sheets), choices, sha256, strict)
 
 
 def read_records(

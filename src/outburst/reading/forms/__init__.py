@@ -1,7 +1,9 @@
-"""Forms as mines lay them out. Each number takes its meaning from the labels of its row and its column.
+"""Forms as mines lay them out.
 
-``labels`` reads one cell, and ``bands`` finds the grids on a sheet. ``headings`` and ``stubs`` label their
-columns and rows, and ``crossing`` makes a record for each hole and depth. ``surroundings`` adds what labelled
-cells, titles and the sheet's name say, and ``joining`` makes one table of them all. A cell that none of them
-takes up becomes a remark, and so cannot go unnoticed.
+    sheet -> a saved layout (``fitting``) or a proposed one (``guessing``) -> ``extracting`` -> records
+
+A layout (``layouts``) says which cells hold what, and ``teaching`` makes one from a user's selections.
+``extracting`` gives each reading the hole, depth and test that are marked for its row, its column or its
+form. A cell that ends up in no record becomes a remark (``leftovers``), so a layout can hide nothing.
+``collecting`` and ``joining`` make one table of all the sheets.
 """

@@ -25,11 +25,13 @@ from outburst.reading.forms.labels import (
     key_of,
     read_label,
 )
+from outburst.reading.forms.layouts import MONTH
 from outburst.reading.forms.sheets import greatest_in
 from outburst.reading.remarks import LONGEST_LABEL
 
-QUANTITY, MONTH, TITLE = "quantity", "month", "title"
+QUANTITY, TITLE = "quantity", "title"
 
+LONGEST_CYCLE = 30  # Metres.
 DEEPEST_HOLE = 20  # Metres. No seam that bursts lies so shallow.
 _DOCUMENT = re.compile(
     r"(?i)(?:报告|通知|记录|统计|汇总|参数|检验|预测|[效校]检|测定|数据|报)[单表]"
@@ -59,18 +61,28 @@ _ENGLISH_FACE = re.compile(
     rf"|\b(?:north|south|east|west) {_ENGLISH_PLACE}\b"
 )
 _DISTANCE = re.compile(r"(?i)[\d.]+|k\d+ ?\+ ?[\d.]+ ?m?|(?:(?!.*(?:巷|顺槽|工作面)).*|距.*)\d ?[m米]处?")
+_FACE_AT = re.compile(
+    rf"(?i)(.*?(?:{_PLACE}|[运轨回]顺|{_ENGLISH_PLACE} \w+(?=[ ,@])))(?:迎头)?[ ,@(]*"
+    r"([a-z]{0,2}\d+ ?\+ ?\d[\d.]* ?[m米]?|[^ ,()巷面]{0,12}?\d[\d.]* ?[m米])处?\)?"
+)
+_ANY_ADVANCE = re.compile(r"(?:进尺|推进度) ?(?:[(/] ?[m米]\)?)?")
+# A longwall's position is given in both of its gate roads.
+_TWO_ENDS = re.compile(r"(\D{1,3}[巷槽道头]:? ?[\d.]+ ?[m米]?)[ ,;/]*\D{1,3}[巷槽道尾]:? ?[\d.]+ ?[m米]?")
 _ANY_LENGTH = re.compile(r"(?i)(?:长度|length) ?(?:[(/] ?[m米]\)?)?")
 _ANY_PLACE = re.compile(r"(?i)位置|孔位|测点|position|side")
 _ANYWHERE = re.compile(r"(?i)位置|location|position|place")
 
 
 class Fact(NamedTuple):
-    """``header`` is the label as written, if there is one. A label left blank has no ``value``."""
+    """``header`` is the label as written, if there is one, and ``label`` its column if it has a cell of
+    its own. A label left blank has no ``value``.
+    """
 
     key: str
     value: str
     column: int
     header: str = ""
+    label: int | None = None
 
 
 def is_title(text: str) -> bool:
@@ -108,11 +120,17 @@ def key_by_content(header: str, values: Sequence[str]) -> str:
     )
     if _ANY_PLACE.search(header) and all(sides):
         return HOLE
-    return "chainage" if is_a_chainage(header, values[0]) else key
+    return "chainage" if key == "face" and is_a_chainage(header, values[0]) else key
 
 
 def is_a_chainage(header: str, value: str) -> bool:
-    """Whether a 位置 is a distance along the roadway, and not the roadway's name."""
+    """Whether a 位置 is a distance along the roadway, and not the roadway's name.
+
+    So is a bare 进尺 of more metres than any cycle has.
+    """
+    if _ANY_ADVANCE.fullmatch(plain(header)):
+        metres = re.search(r"\d+", value)
+        return bool(metres and float(metres[0]) > LONGEST_CYCLE)
     return may_be_a_chainage(header) and bool(_DISTANCE.fullmatch(plain(value)))
 
 
@@ -131,19 +149,26 @@ def facts_in(cells: Sequence[tuple[int, str]]) -> list[Fact]:
             facts += [Fact(key, value, column) for key, value in named_in(text)]
             continue
         for at, (header, value) in enumerate(pairs, 1):
+            own = None
             if not value and at == len(pairs) and waiting and _is_a_value(waiting[-1][1]):
+                own = column if len(pairs) == 1 and plain(text).rstrip(": ") == header else None
                 column, value = waiting.pop()
                 if waiting and read_label(waiting[-1][1]).sort == UNIT and value[-1].isdigit():
                     value += waiting.pop()[1]
-            if key := "chainage" if is_a_chainage(header, value) else key_of(header):
-                if key == "date" and (shift := re.search(SHIFT, value)):
-                    facts.append(Fact("shift", shift[0], column))
-                    value = value.replace(shift[0], "").strip()
-                unfilled = not re.search(r"[^\W年月日]", value) or read_label(value).sort == UNIT
-                facts.append(
-                    Fact(key, "" if unfilled else _ticked(value), column, header * (key == key_of(header)))
-                )
+            facts += _labelled(header, value, column, own)
     return facts
+
+
+def _labelled(header: str, value: str, column: int, label: int | None) -> Iterator[Fact]:
+    if not (key := "chainage" if is_a_chainage(header, value) else key_of(header)):
+        return
+    if key == "date" and (shift := re.search(SHIFT, value)):
+        yield Fact("shift", shift[0], column)
+        value = value.replace(shift[0], "").strip()
+    if key == "chainage" and (ends := _TWO_ENDS.fullmatch(plain(value))):
+        value = ends[1]
+    unfilled = not re.search(r"[^\W年月日]", value) or read_label(value).sort == UNIT
+    yield Fact(key, "" if unfilled else _ticked(value), column, header * (key == key_of(header)), label)
 
 
 def _is_a_value(text: str) -> bool:
@@ -186,7 +211,7 @@ def named_in(title: str) -> tuple[tuple[str, str], ...]:
     label = read_label(title)
     if label.sort in (MARK, CIRCUMSTANCE, READING):
         return (*label.marks, *([(QUANTITY, label.quantity)] * bool(label.quantity)))
-    found = tuple(_named_in(plain(title)))
+    found = tuple(names_in(plain(title)))
     if is_title(title):
         return (*found, (TITLE, ""))
     # Anything else is a note, unless it is no more than these names.
@@ -196,7 +221,8 @@ def named_in(title: str) -> tuple[tuple[str, str], ...]:
     return found if len(re.sub(r"[\W\d]|防突|突出危险性|[年月]份?", "", rest)) < 3 else ()
 
 
-def _named_in(text: str) -> Iterator[tuple[str, str]]:
+def names_in(text: str) -> Iterator[tuple[str, str]]:
+    """The one date, shift, kind and face that a title or a sentence mentions."""
     if len(re.findall("[一-鿿] [一-鿿]", text)) > 2:  # Spaced out.
         text = text.replace(" ", "")
     for key, pattern in (("date", _DATE), (MONTH, _MONTH), ("shift", re.compile(SHIFT, re.I))):
@@ -217,9 +243,19 @@ def _named_in(text: str) -> Iterator[tuple[str, str]]:
             yield from (*label.marks, *([(QUANTITY, label.quantity)] * bool(label.quantity)))
 
 
+def face_and_position(name: str) -> tuple[str, str] | None:
+    """
+    >>> face_and_position("1121(1)运输顺槽C16+44.4")
+    ('1121(1)运输顺槽', 'C16+44.4')
+    """
+    found = _FACE_AT.fullmatch(plain(name))
+    return (found[1], found[2]) if found else None
+
+
+@lru_cache(maxsize=1024)
 def named_by_sheet(name: str) -> dict[str, str]:
     """A sheet's name may be shorter than a title: 3.5, 0305 or 5日."""
-    found = dict(_named_in(text := plain(name))) | dict(named_in(name))
+    found = dict(names_in(text := plain(name))) | dict(named_in(name))
     if (
         "date" not in found
         and MONTH not in found
@@ -232,7 +268,7 @@ def named_by_sheet(name: str) -> dict[str, str]:
     return found
 
 
-def completed(date: str, month: str) -> str:
+def with_month(date: str, month: str) -> str:
     """3月5日 or 5日, with what a title's 2024年3月 adds."""
     if not (given := _MONTH.fullmatch(month)) or not (
         day := re.fullmatch(r"(?:(\d+) ?月)? ?(\d+) ?[日号]", date)

@@ -34,6 +34,7 @@ KIND = (
     r"(?:措施)?(?:效果检验|[效校]检)|预测|(?:区域)?验证|(?:防突)?措施(?=钻?孔)|排放(?=钻?孔)"
     r"|\b(?:effect[ _]check|prediction|verification|measures?(?= holes?))\b"
 )
+MEASURES = re.compile(r"(?:防突)?措施孔?|排放钻?孔?|measures?", re.I)
 SHIFT = (
     r"(?:[早中晚夜白]|[零八四08]点|十六点|16点|4点)班|[零八四]点"
     r"|\b(?:day|night|morning|afternoon|evening) shift\b"
@@ -106,6 +107,10 @@ def key_of(header: str) -> str:
     """The catalogue key that a header names, if any."""
     known = understand(header).indicator
     return known.key if known else ""
+
+
+def is_a_check(kind: str) -> bool:
+    return bool(re.search("检|check", kind, re.I))
 
 
 def holds_summary(header: str) -> bool:

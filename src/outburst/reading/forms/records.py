@@ -4,9 +4,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from outburst.catalogue import understand
+from outburst.catalogue import INDICATORS, understand
 from outburst.catalogue.spelling import fold
 from outburst.reading.forms.labels import KEYS
+from outburst.reading.forms.sheets import NO_CELL
 from outburst.reading.table import FACE_READINGS
 
 Slot = Hashable
@@ -15,6 +16,8 @@ Slot = Hashable
 @lru_cache(maxsize=4096)
 def slot_of(header: str) -> Slot:
     """What makes columns of different holes or sheets one: the same quantity, in the same unit."""
+    if header in INDICATORS:
+        return header
     meaning = understand(header)
     known = meaning.indicator
     if known is None or meaning.foreign_unit or (known.form == "text" and known.key not in KEYS):
@@ -51,7 +54,23 @@ class FormRecords:
         slot = slot or slot_of(header)
         while slot in self.fields:
             slot = ("again", slot)
-        self.fields[slot], self.headers[slot] = cells, header
+        self.fields[slot] = cells
+        self.headers[slot] = header
+
+    def add_marked(self, holds: str, cells: list[int]) -> None:
+        """A catalogue key is no header: the table names such a column in the sheet's language."""
+        self.add("" if holds in INDICATORS else holds, cells, slot_of(holds))
+
+    def extend(self, others: "FormRecords") -> None:
+        for slot in others.fields.keys() - self.fields.keys():
+            self.headers[slot] = others.headers[slot]
+        self.fields = {
+            slot: self.fields.get(slot, [NO_CELL] * len(self))
+            + others.fields.get(slot, [NO_CELL] * len(others))
+            for slot in self.fields | others.fields
+        }
+        self.tests = self.tests and self.tests + (others.tests or [0] * len(others))
+        self.homes = self.homes + others.homes
 
     def keep(self, kept: list[int]) -> None:
         self.homes = [self.homes[at] for at in kept]

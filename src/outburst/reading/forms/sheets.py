@@ -3,13 +3,15 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from outburst.arrays import Ints
 from outburst.reading.cells import absence, parse_cell
-from outburst.reading.forms.labels import BLANK, FIGURE, read_label
+from outburst.reading.forms.labels import BLANK, CIRCUMSTANCE, FIGURE, MARK, read_label
+from outburst.reading.forms.layouts import Area
 from outburst.reading.grid import Origin, SheetCells
 from outburst.reading.places import NOWHERE, ROW, SHEET
 
@@ -85,6 +87,7 @@ class FormSheet:
         sort_of = _Sorts().__getitem__
         self.sorts = ["".join(map(sort_of, row)) for row in self.rows]
         self._within: dict[int, tuple[int, int]] = {}
+        self.sources: dict[int, int] = {}
         self.merged: dict[int, int] = {}
         for merge in grid.merges:
             if merge.top < len(self.rows) and merge.left < self.width:
@@ -96,6 +99,35 @@ class FormSheet:
 
     def cell(self, row: int, column: int) -> int:
         return self.first + row * self.width + column
+
+    def within(self, area: Area) -> Area | None:
+        """As much of an area as is on the sheet."""
+        if area.top >= len(self.rows) or area.left >= self.width:
+            return None
+        return area._replace(
+            bottom=min(area.bottom, len(self.rows) - 1), right=min(area.right, self.width - 1)
+        )
+
+    def is_filled(self, row: int) -> bool:
+        return not self.sorts[row].isspace()
+
+    @cached_property
+    def filled_columns(self) -> set[int]:
+        return {at for at, column in enumerate(self.grid.cells) if column.null_count() < len(column)}
+
+    def whole(self, cell: int) -> int:
+        """The cell that a part was taken from."""
+        return self.cell(*self._within[cell]) if cell in self._within else cell
+
+    def is_a_coordinate(self, cell: int) -> bool:
+        """Whether a cell is no more than a number, or the name of a hole, a depth, a shift or a kind."""
+        return read_label(self.pool.texts[cell] or "").sort in (FIGURE, MARK, CIRCUMSTANCE)
+
+    def reworded(self, cell: int, text: str) -> int:
+        """Another text for a cell, which stands for all that the cell said."""
+        if (reworded := self.pool.reworded(cell, text)) != cell:
+            self.sources[reworded] = cell
+        return reworded
 
     def position(self, cell: int) -> tuple[int, int]:
         return self._within.get(cell) or divmod(cell - self.first, self.width)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from outburst.reading.forms.facts import MONTH, QUANTITY, TITLE, Fact, facts_in
+from outburst.reading.forms.facts import QUANTITY, TITLE, Fact, facts_in
 from outburst.reading.forms.labels import DEPTH, HOLE, KEYS, TEST_KEYS
+from outburst.reading.forms.layouts import MONTH
 
 _STANDING = ("mine", "seam", "face", MONTH)
 _NEW_PAGE = {"face", "date", "chainage"}

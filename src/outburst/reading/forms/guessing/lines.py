@@ -14,11 +14,14 @@ class Line:
     hint: str = ""
     written: str = ""
     is_reading: bool = False
+    is_of_measures: bool = False
+    is_a_note: bool = False
+    depths: tuple[float, ...] = ()
 
 
 @dataclass
 class Block:
-    """One grid. ``labels`` are cells that gave its lines a meaning, and ``unused`` words that did not.
+    """One grid. ``labels`` are the cells that head its lines, and ``key_columns`` those that label rows.
 
     It ``needs_labels`` if its holes or depths are written in a way that a plain table does not read.
     """
@@ -26,8 +29,7 @@ class Block:
     columns: list[Line]
     rows: list[Line] = field(default_factory=list)
     labels: set[int] = field(default_factory=set)
-    unused: list[tuple[str, int]] = field(default_factory=list)
     left: int = 0
-    top: int = 0
     needs_labels: bool = False
+    key_columns: dict[int, str] = field(default_factory=dict)
     key_headers: dict[str, str] = field(default_factory=dict)

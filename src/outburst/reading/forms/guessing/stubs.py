@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import takewhile
 
 from outburst.catalogue import INDICATORS
-from outburst.catalogue.spelling import squash
 from outburst.reading.cells import Form, parse_cell
 from outburst.reading.dates import is_date
 from outburst.reading.forms.facts import key_by_content
+from outburst.reading.forms.guessing.lines import Block, Line
 from outburst.reading.forms.labels import (
     ABSENT,
     BLANK,
@@ -22,7 +22,6 @@ from outburst.reading.forms.labels import (
     MARK,
     NAME,
     READING,
-    TEST_KEYS,
     UNIT,
     WORDS,
     Label,
@@ -31,12 +30,10 @@ from outburst.reading.forms.labels import (
     names_a_face_reading,
     read_label,
 )
-from outburst.reading.forms.lines import Block, Line
 from outburst.reading.forms.sheets import NO_CELL, FormSheet
 from outburst.reading.header_rows import joined_name
 
 SAMPLE = 50
-_STANDING = ("mine", "seam", "face", "date")
 _FIGURE = Label(FIGURE)
 
 
@@ -59,6 +56,7 @@ class Stubs:
             *self._units()
         }
         headers = {line.at: line.quantity for line in block.columns}
+        block.key_columns = keyed
         block.key_headers = {key: headers[at] for at, key in keyed.items() if key == key_of(headers[at])}
         block.needs_labels = (HOLE in keyed.values() and _name_lengths(sheet, block, rows)) or any(
             key not in block.key_headers or (key == DEPTH and not self._are_numbers(at))
@@ -110,7 +108,7 @@ class Stubs:
                 return False
         return True
 
-    def label_rows(self, before: dict[str, int]) -> None:
+    def label_rows(self) -> None:
         """Fill ``block.rows``, and leave in ``block.columns`` only those with values."""
         sheet, block = self.sheet, self.block
         block.columns = [line for line in block.columns if line.at not in self.keys or line.at in self.named]
@@ -121,18 +119,13 @@ class Stubs:
             self._fill_down(start, above)
             for column, key in self.keys.items():
                 cell = above.get(column) or sheet.shown(start + column)
-                if (text := self.texts[cell]) and self._take(
-                    line, words, cell, text, key, column in self.named
-                ):
-                    block.labels.add(cell)
+                if text := self.texts[cell]:
+                    self._take(line, words, cell, text, key, column in self.named)
             if words:
                 line.quantity = joined_name([text for text, _ in words])
                 line.is_reading = names_a_face_reading(line.quantity)
-                block.unused += [
-                    (text, cell) for text, cell in words if squash(text) not in squash(line.quantity)
-                ]
+                block.labels.update(cell for _, cell in words)
             block.rows.append(line)
-        _carry_tests(sheet, block.rows, before)
 
     def _fill_down(self, start: int, above: dict[int, int]) -> None:
         """A blank label repeats the one above, as a merged cell would, until a label to its left changes."""
@@ -147,30 +140,30 @@ class Stubs:
 
     def _take(
         self, line: Line, words: list[tuple[str, int]], cell: int, text: str, key: str, named: bool
-    ) -> bool:
-        """Add what a cell says to its row. Returns whether that accounts for it."""
+    ) -> None:
+        """Add what a cell says to its row."""
         label = _FIGURE if text.isdecimal() else read_label(text)
         if label.summary:
             line.summary = label.summary
         elif self._is_a_quantity(label, key):
             words.append((label.quantity, cell))
         elif named:
-            return False
+            return
         elif key and not (label.sort in (MARK, CIRCUMSTANCE) and key in (HOLE, DEPTH)):
             if label.sort != ABSENT or key in (HOLE, DEPTH):
                 line.marks[key] = cell
-            return label.sort in (FIGURE, ABSENT, CIRCUMSTANCE)  # Other words must end up in a record.
+            return
         elif label.sort == FIGURE:
             dated = len(text) > 3 and (is_date(text) or "月" in text)
-            return (dated or text.isdecimal()) and line.marks.setdefault(
-                "date" if dated else INDEX, cell
-            ) == cell
+            if dated or text.isdecimal():
+                line.marks.setdefault("date" if dated else INDEX, cell)
         elif self.down and (label.sort == UNIT or (label.sort == WORDS and not words)):
             words.append((label.quantity, cell))
-        elif label.sort not in (MARK, CIRCUMSTANCE, FILLER, ABSENT):
-            return False
+        elif label.sort == FILLER:
+            self.block.labels.add(cell)
+        elif label.sort not in (MARK, CIRCUMSTANCE):
+            return
         line.marks |= {key: self.sheet.part(value, cell) for key, value in label.marks}
-        return True
 
     def _is_a_quantity(self, label: Label, key: str) -> bool:
         """Under columns of readings, S1 is a hole's name. 工作面 may be a face's."""
@@ -219,15 +212,3 @@ def _name_lengths(sheet: FormSheet, block: Block, rows: list[int]) -> bool:
     for line in lengths:
         line.quantity = INDICATORS[LENGTH].name.en if line.quantity.isascii() else INDICATORS[LENGTH].name.zh
     return bool(lengths)
-
-
-def _carry_tests(sheet: FormSheet, rows: list[Line], before: dict[str, int]) -> None:
-    """A test's face and date stand until they are restated; its shift, place and kind, until anything is."""
-    texts, standing = sheet.pool.texts, {key: cell for key, cell in before.items() if key in TEST_KEYS}
-    for line in rows:
-        stated = {key: cell for key, cell in line.marks.items() if key in TEST_KEYS}
-        part_of_one = len(stated) < len(line.marks) or line.quantity or line.summary
-        if not part_of_one or any(texts[cell] != texts[standing.get(key, 0)] for key, cell in stated.items()):
-            standing = {key: cell for key, cell in standing.items() if key in _STANDING}
-        standing |= stated
-        line.marks |= standing

@@ -62,7 +62,20 @@ def find_bands(sheet: FormSheet) -> tuple[list[Band], list[int]]:
             loose = []
         else:
             last.body.append(row)
-    return bands, loose
+    return bands, _without_empty(bands, loose)
+
+
+def _without_empty(bands: list[Band], tail: list[int]) -> list[int]:
+    """A heading with nothing under it is loose text. Returns the rows after the last band."""
+    carried: list[int] = []
+    in_use = {band.heading[0] for band in bands if band.body}
+    for band in bands:
+        if band.body:
+            band.above, carried = carried + band.above, []
+        else:
+            carried += band.above + band.heading * (band.heading[0] not in in_use)
+    bands[:] = [band for band in bands if band.body]
+    return carried + tail
 
 
 def labels_in(sheet: FormSheet, row: int) -> list[tuple[int, Label]]:

@@ -1,15 +1,15 @@
-"""What one side of a grid leaves open, and the other settles: bare numbers, depths and maxima."""
+"""Whether a grid's bare numbers count holes or metres, and which of its lines are lengths or maxima."""
 
 from collections import defaultdict
 
+from outburst.reading.forms.guessing.lines import Block, Line
 from outburst.reading.forms.labels import DEPTH, HOLE, INDEX, LENGTH, key_of
-from outburst.reading.forms.lines import Block, Line
 from outburst.reading.forms.sheets import NO_CELL, Texts, greatest_in
 
 MOST_HOLES_BY_INDEX = 6
 
 
-def settle_coordinates(block: Block, texts: Texts) -> None:
+def settle_numbering(block: Block, texts: Texts) -> None:
     _settle_indices(block.columns, block.rows, texts)
     _settle_indices(block.rows, block.columns, texts)
     _settle_depths(block, texts)

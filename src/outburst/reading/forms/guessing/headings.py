@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Collection
 
-from outburst.catalogue.spelling import fold, plain, squash
-from outburst.reading.forms.bands import SERIES, Band, figures_in, labels_in, role_of
+from outburst.catalogue.spelling import fold, plain
 from outburst.reading.forms.facts import key_by_content
+from outburst.reading.forms.guessing.bands import SERIES, Band, figures_in, labels_in, role_of
+from outburst.reading.forms.guessing.lines import Block, Line
 from outburst.reading.forms.labels import (
     DEPTH,
     FIGURE,
@@ -23,10 +24,10 @@ from outburst.reading.forms.labels import (
     names_a_face_reading,
     read_label,
 )
-from outburst.reading.forms.lines import Block, Line
 from outburst.reading.forms.sheets import FormSheet
 from outburst.reading.header_rows import joined_name
 
+SIDE = "side"  # A label such as 左 over the numbers of its holes.
 _OF_A_HOLE = (DEPTH, "hole_length", "hole_angle", "hole_dip")
 
 
@@ -67,7 +68,7 @@ def read_heading(sheet: FormSheet, band: Band, expected: Collection[str]) -> tup
         own = any(sheet.rows[row][column] for row in band.heading)
         if own or any(sheet.rows[row][column] for row in band.body):
             parts = [(*level[column], axis) for _, level, axis in levels if column in level]
-            block.columns.append(_column(sheet, column, parts, block, expected))
+            block.columns.append(_column(sheet, column, parts, expected))
     return block, inner
 
 
@@ -106,14 +107,12 @@ def _column(
     sheet: FormSheet,
     column: int,
     parts: list[tuple[Label, int, str]],
-    block: Block,
     expected: Collection[str],
 ) -> Line:
     line, words = Line(column), []
     line.written = " ".join(
         dict.fromkeys(" ".join((sheet.pool.texts[cell] or "").split()) for _, cell, _ in parts)
     )
-    below = [key for label, _, _ in parts for key, _ in label.marks]
     for at, (label, cell, axis) in enumerate(parts):
         later = {key for each, _, _ in parts[at + 1 :] for key, _ in each.marks}
         if label.sort == NAME and label.key in KEYS and later & {label.key, INDEX}:
@@ -123,21 +122,11 @@ def _column(
         line.summary = label.summary or line.summary
         line.hint = line.hint or (axis if INDEX in dict(label.marks) else "")
         for key, value in label.marks:
-            if (
-                below.count(key) > 1
-                and key in line.marks
-                and sheet.pool.texts[line.marks[key]] != value
-                and key != "kind"
-            ):
-                value = f"{sheet.pool.texts[line.marks[key]]} {value}"
+            if key == HOLE and HOLE in line.marks:
+                line.marks[SIDE] = line.marks[HOLE]
             line.marks[key] = sheet.part(value, cell)
     if words and not (len(words) == 1 and read_label(words[0][0]).sort == UNIT and line.marks):
         line.quantity = joined_name([text for text, _ in words])
-    block.unused += [
-        (text, cell)
-        for text, cell in words
-        if squash(text) not in squash(line.quantity) and (read_label(text).sort != UNIT or not line.quantity)
-    ]
     line.is_reading = names_a_face_reading(line.quantity)
     if line.marks and fold(line.written) in expected:  # The user has said what this very column is.
         return Line(column, line.written)

@@ -1,0 +1,136 @@
+"""The marks for what stands outside the grids: labelled cells, measures, and readings among words."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from msgspec import structs
+
+from outburst.catalogue import INDICATORS
+from outburst.catalogue.spelling import plain
+from outburst.reading.forms.facts import Fact
+from outburst.reading.forms.guessing.surroundings import LooseRow, Setting
+from outburst.reading.forms.labels import ANGLE, DEPTH, DIP, HOLE, LENGTH, TEST_KEYS, UNIT, key_of, read_label
+from outburst.reading.forms.layouts import MONTH, Area, Mark, cell_name
+from outburst.reading.forms.sheets import FormSheet
+from outburst.reading.forms.values import named_values, part_giving
+from outburst.reading.header_rows import Row
+from outburst.reading.table import FACE_READINGS
+
+_OF_ONE_HOLE = (HOLE, ANGLE, DIP)
+# What a labelled cell gives to the records. All else that it says is left over, and heeded as a remark.
+_GIVEN = {*TEST_KEYS, MONTH, "hole_count", "face_bearing"} | {
+    key
+    for key, known in INDICATORS.items()
+    if known.form == "number"
+    and known.unit in ("m", "°", "")
+    and not known.judged
+    and known.role in ("input", "context")
+    and key not in (*_OF_ONE_HOLE, "measure_count", "measure_depth")
+}
+_MEASURE_HOLES = r"(?:措施|排放|卸压|释放|超前|注水)钻?孔"
+_MENTIONS_MEASURES = re.compile(
+    rf"(?i){_MEASURE_HOLES}|^防突措施$|措施(?:名称|类型)|\b(?:measures?|relief) holes?\b"
+)
+_OF_MEASURES = {"measure_count": "hole_count", "measure_depth": LENGTH}
+_BESIDE_MEASURES = _OF_MEASURES | {"hole_count": "hole_count", DEPTH: LENGTH, LENGTH: LENGTH}
+_IN_WORDS = {
+    "hole_count": re.compile(
+        rf"{_MEASURE_HOLES}(?:数量?|个数|共)?[:为 ]*(\d+)(?= ?个)"
+        rf"|(\d+)(?= ?个[^,;。]{{0,12}}{_MEASURE_HOLES})"
+    ),
+    LENGTH: re.compile(r"(?<![验检测])(?:孔深|深度|孔长)(?:均?为|:)? ?(\d[\d.]*)(?= ?[m米])"),
+}
+_AN_AMOUNT = re.compile(r"\d[\d.]* ?(?:个孔?|孔|m|米)?")
+FEWEST_LINES = 3
+Rows = Sequence[Row] | Mapping[int, Row]
+
+
+def fact_marks(
+    rows: Rows, setting: Setting, keys: Collection[str], measures: Sequence[Mark] = ()
+) -> tuple[list[Mark], dict[str, str]]:
+    """The marks and labels of what is said around a grid, which has ``keys`` itself."""
+    marks, labels, taken = [], {}, {mark.cells for mark in measures}
+    one_hole = HOLE in setting.facts and HOLE not in keys
+    for key, (fact, row) in setting.facts.items():
+        if not (key in _GIVEN or (one_hole and key in _OF_ONE_HOLE)) or (key in keys and key != DEPTH):
+            continue
+        mark, own = _fact_mark(rows[row], row, fact)
+        if key == DEPTH and (DEPTH in keys or LENGTH in keys):
+            mark = structs.replace(mark, holds=LENGTH)
+        if mark.cells not in taken and mark.key not in keys:
+            marks += [mark] * bool(fact.value)
+            labels |= own if fact.value else {}
+    return marks, labels
+
+
+def _fact_mark(cells: Sequence[str | None], row: int, fact: Fact) -> tuple[Mark, dict[str, str]]:
+    text, value, labels = cells[fact.column] or "", fact.value, {}
+    holds = fact.header if fact.header and key_of(fact.header) == fact.key else fact.key
+    if fact.label is not None:
+        labels[cell_name(row, fact.label)] = cells[fact.label] or ""
+    after = next((at for at in range(fact.column + 1, len(cells)) if cells[at]), None)
+    if after and read_label(unit := cells[after] or "").sort == UNIT and value == text + unit:
+        holds, value = f"{holds} ({unit})", text
+        labels[cell_name(row, after)] = unit
+    mark = Mark(cell_name(row, fact.column), holds)
+    return structs.replace(mark, part=part_giving(value, text, mark)), labels
+
+
+def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> list[Mark]:
+    """The number and depth of the measure holes, in a sentence or in labelled cells."""
+    found: dict[str, Mark] = {}
+    mentioning = {row.row for row in rows if any(_MENTIONS_MEASURES.search(text) for _, text in row.cells)}
+    for row in rows:
+        names = _BESIDE_MEASURES if {row.row, row.row + 1} & mentioning else _OF_MEASURES
+        for at, (column, text) in enumerate(row.cells):
+            key = names.get(key_of(text.rstrip(":：")))
+            if key and not re.search("[验检测]", text):
+                beside = [(row.row, after) for after, _ in row.cells[at + 1 : at + 2]]
+                for position in (*beside, (row.row + 1, column)):
+                    if sheet.within(Area(*position, *position)) and _is_an_amount(sheet, *position):
+                        found.setdefault(key, Mark(cell_name(*position), key, measures=True))
+            for mark in _measures_in_words(cell_name(row.row, column), text):
+                found.setdefault(mark.holds, mark)
+    return list(found.values())
+
+
+def _is_an_amount(sheet: FormSheet, row: int, column: int) -> bool:
+    return bool(_AN_AMOUNT.fullmatch(plain(sheet.rows[row][column] or "")))
+
+
+def _measures_in_words(cell: str, written: str) -> Iterator[Mark]:
+    """Only holes that were drilled count: an order to drill them is no measure."""
+    text = plain(written)
+    if re.search(r"[应须需拟将若如未]|计划|建议|设计(?!施工)|补[打充]|请", text):
+        return
+    if not (count := _IN_WORDS["hole_count"].search(text)):
+        return
+    for key, found in (("hole_count", count), (LENGTH, _IN_WORDS[LENGTH].search(text, count.end()))):
+        if found and found.lastindex:
+            mark = Mark(cell, key, measures=True)
+            yield structs.replace(
+                mark, part=part_giving(found[found.lastindex], text, mark, found.start(found.lastindex))
+            )
+
+
+def readings_in_words(sheet: FormSheet, rows: Sequence[LooseRow]) -> tuple[list[Mark], dict[str, str]]:
+    """Lines such as ``04m S=2.4 K1=0.10``, or else one labelled cell for each of two readings."""
+    lines = [(row.row, row.cells[0][0], named_values(row.cells[0][1])) for row in rows if len(row.cells) == 1]
+    lines = [
+        line for line in lines if HOLE in line[2] or (DEPTH in line[2] and line[2].keys() & {*FACE_READINGS})
+    ]
+    if sum(DEPTH in named for _, _, named in lines) >= FEWEST_LINES:
+        area = Area(lines[0][0], lines[0][1], lines[-1][0], lines[0][1])
+        keys = [
+            key
+            for key in (HOLE, LENGTH, ANGLE, DIP, DEPTH, *FACE_READINGS)
+            if any(key in each[2] for each in lines)
+        ]
+        return [Mark(area.name, key, "down", "named") for key in keys], {}
+    facts = [
+        (fact, row.row) for row in rows for fact in row.facts if fact.key in FACE_READINGS and fact.value
+    ]
+    if len({fact.key for fact, _ in facts}) < 2 or any(len(row.cells) > 2 and not row.facts for row in rows):
+        return [], {}
+    found = [_fact_mark(sheet.rows[row], row, fact) for fact, row in facts]
+    return [mark for mark, _ in found], {cell: text for _, labels in found for cell, text in labels.items()}
