@@ -1,17 +1,17 @@
 import re
 from pathlib import Path
-from typing import get_args
 
 import ezdxf
 import numpy as np
 import pytest
 
 from outburst import InputError, region
-from outburst.cli.region import LAYOUTS
 from outburst.language import speaking
+from outburst.regions.options import OPTIONS
 from outburst.regions.trends import DepthTrend
 from outburst.report.sheets import write_sheet
-from outburst.rules.regional import REGIONAL, Layout
+from outburst.rules.circumstances import CIRCUMSTANCES
+from outburst.rules.regional import REGIONAL
 from outburst.simulation import simulate_faces
 from outburst.workflows.demo import region_sheets
 
@@ -33,7 +33,11 @@ def test_the_drawing_reads_back_with_its_circles_where_they_belong(tmp_path, nor
     events = [{"X": NORTH + 900, "Y": EAST, "埋深": 900, "突出强度": "50~100"}]
     space = drawn(region([each | {"埋深": 400} for each in points], events=events), tmp_path)
     circles = [(each.dxf.layer, *each.dxf.center.vec2, each.dxf.radius) for each in space.query("CIRCLE")]
-    assert circles == [("FAILED_GROUND", EAST, NORTH, 100), ("FAILED_GROUND", EAST, NORTH + 900, 100)]
+    assert circles == [
+        ("FAILED_GROUND", EAST, NORTH, 100),
+        ("FAILED_GROUND", EAST, NORTH + 900, 100),
+        ("FAILED_POINTS", EAST, NORTH, 2.5),
+    ]
     layers = [each.dxf.layer for each in space.query("POINT")]
     assert layers == ["POINTS_DANGER", "POINTS_DANGER", "POINTS_IN_HELD_UNIT", "OUTBURSTS"]
     assert {"测点 ％％d W=9", "50~100 t"} <= {each.dxf.text for each in space.query("TEXT")}
@@ -45,7 +49,7 @@ def test_each_seam_has_its_own_layers(tmp_path):
         {"X": 0, "Y": 500, "煤层": seam, "残余瓦斯含量": w}
         for seam, w in (("B/11", 9), ("C13", 9), ("C15", 4))
     ]
-    circles = drawn(region(points), tmp_path).query("CIRCLE")
+    circles = drawn(region(points), tmp_path).query("CIRCLE[radius==100]")
     assert {each.dxf.layer for each in circles} == {
         "FAILED_GROUND_1_B11",
         "FAILED_GROUND_2_C13",
@@ -71,6 +75,17 @@ def test_the_chart_is_to_scale():
     ]
     radius = max(map(float, re.findall(r'd="M([\d.]+),0A', chart.to_svg())))
     assert scales == pytest.approx([radius / 100] * 2, rel=1e-4)
+
+
+def test_the_plan_names_its_units_and_marks_the_failed_point_apart(tmp_path):
+    cells = [("东翼", 0, 9), ("东翼", 40, 4), ("西翼", 600, 4), ("西翼", 640, 4)]
+    result = region([{"评价单元": name, "X": 1000, "Y": y, "残余瓦斯含量": w} for name, y, w in cells])
+    marks = [mark for layer in result.figures["plan"].spec["layer"] for mark in layer["data"]["values"]]
+    kinds = {mark["x"]: mark["kind"] for mark in marks if "kind" in mark}
+    assert (kinds[0], kinds[40]) == ("Failed point", "Point: Danger")
+    names = {"东翼: Danger", "西翼: Undetermined"}
+    assert names <= {mark.get("label") for mark in marks}
+    assert names == {each.dxf.text for each in drawn(result, tmp_path).query('TEXT[layer=="UNITS"]')}
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -108,7 +123,8 @@ def test_a_models_warning_colours_points_and_units(model_file, tmp_path):
 
 
 def test_every_layout_has_its_rule_and_its_option():
-    assert LAYOUTS == list(get_args(Layout)) == ["prediction", *REGIONAL.layouts]
+    assert OPTIONS["layout"].choices == ("prediction", *REGIONAL.layouts)
+    assert (*OPTIONS["layout"].choices, None) == CIRCUMSTANCES["layout"].values
 
 
 def test_a_trend_recovers_a_planted_line_and_its_range_covers():

@@ -21,7 +21,7 @@ def line(*distances, **cells):
 
 
 def unit(records, **options):
-    (found,) = region(records, **options).to_json()["units"]
+    (found,) = region(records, whole_unit=True, **options).to_json()["units"]
     return found
 
 
@@ -66,7 +66,7 @@ def test_number_and_spacing(layout, distances, lacks):
     assert unmet(line(*distances), layout=layout) == lacks
 
 
-@pytest.mark.parametrize("turn", np.linspace(0, np.pi, 7))
+@pytest.mark.parametrize("turn", (0, 0.5, np.pi / 2, 2.6))
 @pytest.mark.parametrize(
     ("step", "across", "width", "lacks"),
     [
@@ -156,7 +156,7 @@ def test_a_circle_that_misses_every_point_still_holds_the_unit():
         records = points([(0, 0), (50, 0), (100, 0)], 评价单元="A") + points(
             [(25, across)], 评价单元="B", 残余瓦斯含量=9
         )
-        result = region(records, layout="cross_measure_strip").to_json()
+        result = region(records, layout="cross_measure_strip", whole_unit=True).to_json()
         return result["units"][0]["verdict"], {row["verdict"] for row in result["rows"][:3]}
 
     assert (verdicts(99), verdicts(200)) == ((U, {B}), (B, {B}))

@@ -13,26 +13,27 @@ from outburst.cli.options import (
     READING,
     REPORT,
     SITE,
+    Decorator,
     command,
     destination,
     option,
     pairs,
     protect,
+    together,
 )
 from outburst.cli.output import Output
 from outburst.files import SHEET_ENDINGS
 from outburst.language import say
+from outburst.regions.options import OPTIONS, Option
 
-# Spelt out, so that the command line starts without loading the rules.
-LAYOUTS = [
-    "prediction",
-    "panel",
-    "uncovering",
-    "uncovering_from_roof",
-    "cross_measure_strip",
-    "in_seam_strip",
-    "directional_strip",
-]
+
+def _unit_option(name: str, known: Option) -> Decorator:
+    settings: dict[str, Any] = {"type": click.Choice(known.choices)} if known.choices else {}
+    if known.form == "flag":
+        settings = {"is_flag": True}
+    elif known.form == "pairs":
+        settings = {"multiple": True, "callback": pairs}
+    return option(f"--{name.replace('_', '-')}", known.help, known.metavar, **settings)
 
 
 @command(
@@ -44,19 +45,10 @@ LAYOUTS = [
     "--out", say("Write the plan to a .dxf file, or the units to .csv or .xlsx."), ".dxf", *SHEET_ENDINGS
 )
 @REPORT
-@option("--layout", say("The kind of unit, for units that do not state it."), type=click.Choice(LAYOUTS))
-@option("--unit-length", say("Each unit's length in the direction of advance."), "METRES", type=float)
-@option("--unit-width", say("Each panel's or strip's width."), "METRES", type=float)
-@option("--unit-depth", say("The depth of a predicted unit's deepest place."), "METRES", type=float)
-@option("--bearing", say("The direction of advance, east of north."), "DEGREES", type=float)
-@option("--daily-output", say("The longwall's daily output."), "TONNES", type=float)
-@option("--blowouts", say("Blowouts or drill kicks occurred in the drainage holes."), is_flag=True)
+@together(*(_unit_option(name, known) for name, known in OPTIONS.items()))
 @option(
-    "--x-axis",
-    say("Where X points; by default, as its digits suggest."),
-    type=click.Choice(["north", "east"]),
+    "--events", say("The mine's register of outbursts, or record cards."), "FILE", type=PATH, multiple=True
 )
-@option("--events", say("The mine's register of outbursts."), "FILE", type=PATH)
 @option("--events-sheet", say("The register's sheet."), "NAME")
 @option(
     "--events-map",
@@ -70,8 +62,15 @@ LAYOUTS = [
 @READING
 @SITE
 @OUTPUT
-def region(file: Path, out: Path | None, report: Path | None, output: Output, **keywords: Any) -> None:
+def region(
+    file: Path,
+    events: tuple[Path, ...],
+    out: Path | None,
+    report: Path | None,
+    output: Output,
+    **keywords: Any,
+) -> None:
     from outburst.library.region import region
 
-    protect([out, report], [file], keywords)
-    output.deliver(region(file, **keywords), report, out)
+    protect([out, report], [file, *events], keywords)
+    output.deliver(region(file, events=events or None, **keywords), report, out)

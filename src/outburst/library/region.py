@@ -1,16 +1,17 @@
 """``outburst.region``."""
 
+import datetime
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import polars as pl
-from msgspec import Meta, field
+from msgspec import field
 
 from outburst.files import SHEET_ENDINGS, Source, check_ending, replacing
 from outburst.library.check import AssessmentResult
@@ -19,42 +20,47 @@ from outburst.library.predict import opened
 from outburst.library.result import Result
 from outburst.model import Model
 from outburst.reading import ReadOptions
-from outburst.regions.conclusion import RegionalCheck
+from outburst.regions.assumptions import stated_by_the_user
+from outburst.regions.conclusion import ConcludedRegion
 from outburst.regions.entries import region_json, regional_fields, unit_entry
-from outburst.regions.facts import UnitOptions, XAxis
+from outburst.regions.events import Event
+from outburst.regions.options import OPTIONS, UnitOptions
 from outburst.regions.sums import DrainageSums
 from outburst.report.sheets import write_sheet
-from outburst.rules.regional import Layout
 from outburst.workflows import region as workflow
 
 if TYPE_CHECKING:
     from outburst.report.document import Document
 
-Positive = Annotated[float, Meta(gt=0, le=1e7)]
+    UnitKeywords = SiteKeywords
+else:
+    UnitKeywords = msgspec.defstruct(
+        "UnitKeywords",
+        [(each.name, each.type, getattr(UnitOptions(), each.name)) for each in fields(UnitOptions)],
+        bases=(SiteKeywords,),
+        kw_only=True,
+    )
 
 
-class RegionKeywords(SiteKeywords, kw_only=True):
-    layout: Layout | None = None
-    unit_length: Positive | None = None
-    unit_width: Positive | None = None
-    unit_depth: Positive | None = None
-    daily_output: Positive | None = None
-    bearing: Annotated[float, Meta(ge=-360, le=360)] | None = None
-    blowouts: bool = False
-    x_axis: XAxis | None = None
+class RegionKeywords(UnitKeywords, kw_only=True):
+    """Those of ``check``, one for each field of ``UnitOptions``, and these."""
+
     events_sheet: str | None = None
     events_map: dict[str, str] = field(default_factory=dict)
     alarm_at: str | float | None = None
 
-    def check(self, data: Any, events: Any, model: Model | None, rules: Rules) -> RegionalCheck:
-        options = UnitOptions(**{each.name: getattr(self, each.name) for each in fields(UnitOptions)})
+    def conclude(
+        self, data: Any, events: Any, model: Model | None, rules: Rules, book_events: Sequence[Event] = ()
+    ) -> ConcludedRegion:
+        options = UnitOptions(**{name: getattr(self, name) for name in OPTIONS})
         of_events = ReadOptions(self.events_sheet, mapping=self.events_map)
+        site = self.site(rules)
         return workflow.region(
-            data, self.reading(), self.site(rules), options, events, of_events, model, self.alarm_at
+            data, self.reading(), site, options, events, of_events, model, self.alarm_at, book_events
         )
 
 
-class RegionResult(Result[RegionalCheck]):
+class RegionResult(Result[ConcludedRegion]):
     """The frame has a row for each unit."""
 
     @property
@@ -76,8 +82,11 @@ class RegionResult(Result[RegionalCheck]):
             entry = msgspec.structs.asdict(unit_entry(check, unit))
             sums = msgspec.structs.asdict(entry.pop("drainage") or DrainageSums())
             del entry["requirements"], entry["rows"]
-            records.append(entry | {"reasons": " ".join(entry["reasons"])} | sums)
+            entry["reasons"] = " ".join(entry["reasons"])
+            entry["stretches"] = "; ".join(map(str, unit.stretches))
+            records.append(entry | sums)
         origin = {
+            "stated": "; ".join(map(str, stated_by_the_user(check))),
             "set_aside": "; ".join(map(str, check.points.set_aside)),
             "rule_edition": check.points.site.rules.edition,
             "input_sha256": check.points.table.sha256[:12],
@@ -120,8 +129,10 @@ def region(
 ) -> RegionResult:
     """Conclude for each unit of a regional prediction or effect check.
 
-    ``events`` is the mine's register of outbursts. The keywords are the command's options, such as
-    ``layout``, ``unit_width`` and ``daily_output``.
+    ``events`` is the mine's register of outbursts or its record cards. The keywords are the command's
+    options, such as ``layout``, ``unit_width`` and ``daily_output``.
     """
+    if isinstance(keywords.get("date"), datetime.date):
+        keywords["date"] = keywords["date"].isoformat()
     options = parse(RegionKeywords, keywords)
-    return RegionResult(options.check(data, events, None if model is None else opened(model), rules))
+    return RegionResult(options.conclude(data, events, None if model is None else opened(model), rules))

@@ -1,182 +1,286 @@
-"""Whether a unit has enough points, closely enough spaced (Art. 59, 72)."""
+"""Whether a unit has enough points, spread over enough ground (Art. 59, 64, 72).
 
-from collections.abc import Mapping
+Each rule is a function that gives its requirement, or ``None`` where it has nothing to say.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
 
-from outburst.arrays import Floats, Ints
+from outburst.arrays import Floats
 from outburst.assessment.positions import Places
 from outburst.language import Message, Setting, say
-from outburst.regions.facts import Requirement
+from outburst.regions.facts import UnitFacts
 from outburst.regions.geometry import Footprint, main_grid
+from outburst.regions.requirements import Requirement
+from outburst.regions.samples import Samples
 from outburst.rules.regional import REGIONAL, CheckPoints
 
-# These are not the regulation's. They keep a huddle or a single line of points from counting as a spread.
-APART = 10  # m between a prediction's positions along the strike or the dip
-ROADWAY = 10  # m, the widest roadway in a strip
-LEAST_ACROSS = 0.25  # of a panel's width
-UNCOVERING_REACH = 50  # m from the middle of an uncovering's points
-DEPTH_SLACK = 1  # m by which the deepest point may lie above the deepest place
-
-
-@dataclass(frozen=True)
-class Samples:
-    """Where the gas was measured, NaN where that is not known. Rows with one of ``names`` are one point."""
-
-    places: Places
-    chainages: Floats
-    depths: Floats
-    elevations: Floats
-    names: Ints
-
-    def at(self, rows: Ints) -> "Samples":
-        return Samples(*(values[rows] for values in vars(self).values()))
-
-    def count(self) -> int:
-        """A second sample from one place is no second point."""
-        placed = main_grid(self.places)
-        heights = np.nan_to_num(self.elevations) + 1j * np.nan_to_num(self.depths)
-        places = len(
-            set(zip(self.places[placed].round().tolist(), heights[placed].round().tolist(), strict=True))
-        )
-        return min(places or len(self.names), len(np.unique(self.names)))
+SPREAD = REGIONAL.spread_of_points
 
 
 @dataclass(frozen=True)
 class PointCoverage:
-    """``scope`` says what ground the points speak for. ``length`` and ``widest_gap`` are along the unit."""
+    """``scope`` says what ground the points speak for, and ``reach`` is the most of a face that this can be.
+
+    ``length`` and ``widest_gap`` are between the points, along the unit.
+    """
 
     points: int
     requirements: list[Requirement]
     scope: Message | None = None
+    reach: float | None = None
     length: float | None = None
     widest_gap: float | None = None
 
 
-def check_coverage(
-    layout: str | None, samples: Samples, facts: Mapping[str, float], bearing: float | None
-) -> PointCoverage:
-    count = samples.count()
-    if layout is None:
+def check_coverage(samples: Samples, facts: UnitFacts) -> PointCoverage:
+    if not len(samples.names):
+        message = say("No point has a regional measurement in full.")
+        return PointCoverage(0, [Requirement("count", False, message)])
+    if facts.layout is None:
         message = say(
             "The kind of unit is not stated, or differs between its rows. Give it with {setting}.",
             setting=Setting("layout"),
         )
-        return PointCoverage(count, [Requirement("layout", False, message)])
-    if layout == "prediction":
-        return _of_prediction(count, samples, facts.get("unit_depth"))
-    rule = REGIONAL.layouts[layout]
-    if rule.spacing and not rule.wide and np.isfinite(samples.chainages).all():
-        count = min(count, len(np.unique(samples.chainages.round())))
-    width = facts.get("unit_width", np.inf)
-    abreast = rule.abreast_if_wide if rule.wide and width > rule.wide else rule.abreast
-    least = max(rule.least, 2 * abreast if rule.spacing else 1)
+        return PointCoverage(samples.count(), [Requirement("layout", False, message)])
+    if facts.layout == "prediction":
+        return _of_prediction(samples, facts)
+    rule = REGIONAL.layouts[facts.layout]
+    if rule.spacing is None:
+        return _of_uncovering(samples, rule)
+    return _of_panel_or_strip(Stations.of(samples, facts, rule, rule.spacing))
+
+
+def enough_points(count: int, least: int, rule: CheckPoints) -> Requirement:
     message = say(
         "Measured points: {count}; at least {least} are needed ({cited}).",
         count=count,
         least=least,
         cited=rule.cited,
     )
-    enough = Requirement("count", count >= least, message)
-    if rule.spacing is None:
-        return PointCoverage(count, [enough, *_at_one_place(samples.places)], say("the place of uncovering"))
-    along, requirements = _along(rule, samples, facts, bearing)
-    if len(along) <= abreast:
-        unknown = say("The spacing cannot be checked: give each point's X and Y, or its chainage.")
-        return PointCoverage(count, [enough, *requirements, Requirement("spacing", False, unknown)])
-    length, gap = (
-        round(float(each), 1) for each in (np.ptp(along), (along[abreast:] - along[:-abreast]).max())
+    return Requirement("count", count >= least, message)
+
+
+def _given(*requirements: Requirement | None) -> list[Requirement]:
+    return [each for each in requirements if each]
+
+
+def _footprint(places: Places, bearing: float | None) -> Footprint | None:
+    placed = places[main_grid(places)]
+    if not len(placed):
+        return None
+    return Footprint.of(placed[np.unique(placed.round(), return_index=True)[1]], bearing)
+
+
+# An uncovering
+
+
+def _of_uncovering(samples: Samples, rule: CheckPoints) -> PointCoverage:
+    count = samples.count()
+    requirements = _given(enough_points(count, rule.least, rule), at_one_place(samples.places))
+    return PointCoverage(count, requirements, say("the place of uncovering"), 2 * SPREAD.uncovering_reach)
+
+
+def at_one_place(places: Places) -> Requirement | None:
+    known = places[~np.isnan(places)]
+    if not len(known) or np.abs(known - known.mean()).max() <= SPREAD.uncovering_reach:
+        return None
+    return Requirement("across", False, say("The points lie too far apart to be of one uncovering."))
+
+
+# A panel or a strip
+
+
+@dataclass(frozen=True)
+class Stations:
+    """The points of a panel or a strip. ``along`` has their rising distances in the direction of advance."""
+
+    facts: UnitFacts
+    rule: CheckPoints
+    spacing: float
+    count: int
+    by_chainage: bool
+    footprint: Footprint | None
+    along: Floats
+
+    @classmethod
+    def of(cls, samples: Samples, facts: UnitFacts, rule: CheckPoints, spacing: float) -> "Stations":
+        count, footprint = samples.count(), _footprint(samples.places, facts.bearing)
+        along = footprint.local.real if footprint else np.empty(0)
+        if samples.all_have_chainage:
+            along = samples.chainages[np.unique(samples.names, return_index=True)[1]]
+            if not rule.is_panel:
+                count = min(count, len(np.unique(samples.chainages.round())))
+        return cls(facts, rule, spacing, count, samples.all_have_chainage, footprint, np.sort(along))
+
+    @property
+    def abreast(self) -> int:
+        return self.rule.abreast_in(self.facts.unit_width)
+
+    @property
+    def length(self) -> float:
+        return round(float(np.ptp(self.along)), 1)
+
+    @property
+    def widest_gap(self) -> float:
+        return round(float((self.along[self.abreast :] - self.along[: -self.abreast]).max()), 1)
+
+
+def _of_panel_or_strip(stations: Stations) -> PointCoverage:
+    count, rule = stations.count, stations.rule
+    shape = (width_is_known, across_the_panel, direction_is_known) if rule.is_panel else (along_one_strip,)
+    requirements = _given(
+        enough_points(count, max(rule.least, 2 * stations.abreast), rule),
+        *(check(stations) for check in shape),
     )
+    if len(stations.along) <= stations.abreast:
+        unknown = say("The spacing cannot be checked: give each point's X and Y, or its chainage.")
+        return PointCoverage(count, [*requirements, Requirement("spacing", False, unknown)])
+    lengthwise = (closely_spaced, positions_are_in_metres, reaches_both_ends, long_enough)
+    requirements += _given(*(check(stations) for check in lengthwise))
+    scope = say("the {length} m between the first and the last point", length=stations.length)
+    reach = stations.facts.unit_length or stations.length + stations.spacing
+    return PointCoverage(count, requirements, scope, reach, stations.length, stations.widest_gap)
+
+
+def width_is_known(stations: Stations) -> Requirement | None:
+    if stations.facts.unit_width is not None:
+        return None
+    message = say(
+        "A panel's width decides how many points it needs. Give it with {setting}.",
+        setting=Setting("unit_width"),
+    )
+    return Requirement("width", False, message)
+
+
+def across_the_panel(stations: Stations) -> Requirement | None:
+    width, footprint = stations.facts.unit_width, stations.footprint
+    if width is None or footprint is None:
+        return None
+    message = say(
+        "The points spread over {across} m of the panel's width of {width} m, and must not lie in one line.",
+        across=footprint.width,
+        width=width,
+    )
+    return Requirement("across", SPREAD.share_of_panel * width <= footprint.width <= width, message)
+
+
+def direction_is_known(stations: Stations) -> Requirement | None:
+    """A short panel's points may be longest across it."""
+    width, footprint = stations.facts.unit_width, stations.footprint
+    stated = stations.by_chainage or stations.facts.bearing is not None
+    if stated or width is None or footprint is None or footprint.length > width:
+        return None
+    message = say(
+        "The points do not show the direction of advance. Give it with {setting}.", setting=Setting("bearing")
+    )
+    return Requirement("bearing", False, message)
+
+
+def along_one_strip(stations: Stations) -> Requirement | None:
+    widest = stations.facts.unit_width or 2 * REGIONAL.strip_side.metres + SPREAD.widest_roadway
+    if stations.by_chainage or stations.footprint is None or stations.footprint.width <= widest:
+        return None
+    message = say("The points do not lie along one straight strip. Give their chainages, or divide the unit.")
+    return Requirement("across", False, message)
+
+
+def closely_spaced(stations: Stations) -> Requirement:
     message = say(
         "Points needed in every {spacing} m: {abreast}. At their sparsest, that many take {gap} m ({cited}).",
-        spacing=rule.spacing,
-        abreast=abreast,
-        gap=gap,
-        cited=rule.cited,
+        spacing=stations.spacing,
+        abreast=stations.abreast,
+        gap=stations.widest_gap,
+        cited=stations.rule.cited,
     )
-    requirements.append(Requirement("spacing", gap <= rule.spacing, message))
-    if length < rule.spacing / 2:
-        message = say(
-            "The points span only {length} m. Check that their positions are in metres.", length=length
+    return Requirement("spacing", stations.widest_gap <= stations.spacing, message)
+
+
+def positions_are_in_metres(stations: Stations) -> Requirement | None:
+    if stations.length >= stations.spacing / 2:
+        return None
+    message = say(
+        "The points span only {length} m. Check that their positions are in metres.", length=stations.length
+    )
+    return Requirement("length", False, message)
+
+
+def reaches_both_ends(stations: Stations) -> Requirement | None:
+    if (stated := stations.facts.unit_length) is None:
+        return None
+    message = say(
+        "The points span {length} m of the unit's {stated} m. At most {spacing} m may lie beyond them.",
+        length=stations.length,
+        stated=stated,
+        spacing=stations.spacing,
+    )
+    return Requirement("length", stated - stations.length <= stations.spacing, message)
+
+
+def long_enough(stations: Stations) -> Requirement | None:
+    """Art. 64, 72. With no stated length, a unit is only known to reach from its first point to its last."""
+    rule, facts = stations.rule.shortest, stations.facts
+    if rule is None:
+        return None
+    length = facts.unit_length or stations.length
+    values = {"length": length, "least": rule.metres, "cited": rule.cited}
+    if length >= rule.metres:
+        return Requirement(
+            "section", True, say("The unit is {length} m long, of {least} m needed ({cited}).", **values)
         )
-        requirements.append(Requirement("length", False, message))
-    scope = say("the {length} m between the first and the last point", length=length)
-    if (stated := facts.get("unit_length")) is not None:
+    if not rule.unless_whole:
         message = say(
-            "The points span {length} m of the unit's {stated} m. At most {spacing} m may lie beyond them.",
-            length=length,
-            stated=stated,
-            spacing=rule.spacing,
+            "The strip is too short: {length} m, and it must reach {least} m ahead ({cited}). If it is "
+            "longer, say so with {setting}.",
+            setting=Setting("unit_length"),
+            **values,
         )
-        requirements.append(Requirement("length", stated - length <= rule.spacing, message))
-    return PointCoverage(count, [enough, *requirements], scope, length, gap)
-
-
-def _at_one_place(places: Places) -> list[Requirement]:
-    known = places[~np.isnan(places)]
-    if not len(known) or np.abs(known - known.mean()).max() <= UNCOVERING_REACH:
-        return []
-    return [Requirement("across", False, say("The points lie too far apart to be of one uncovering."))]
-
-
-def _along(
-    rule: CheckPoints, samples: Samples, facts: Mapping[str, float], bearing: float | None
-) -> tuple[Floats, list[Requirement]]:
-    """The points' rising distances in the direction of advance, and whether those can be trusted."""
-    width, placed, requirements = facts.get("unit_width"), main_grid(samples.places), []
-    if rule.wide and width is None:
+        return Requirement("section", False, message)
+    if facts.whole_unit:
         message = say(
-            "A panel's width decides how many points it needs. Give it with {setting}.",
-            setting=Setting("unit_width"),
+            "These {length} m are stated to be the whole unit. A section would need {least} m ({cited}).",
+            **values,
         )
-        requirements.append(Requirement("width", False, message))
-    by_chainage = np.isfinite(samples.chainages).all()
-    if by_chainage:
-        along = samples.chainages[np.unique(samples.names, return_index=True)[1]]
-    if not placed.any():
-        return np.sort(along if by_chainage else []), requirements
-    places = samples.places[placed]
-    footprint = Footprint.of(places[np.unique(places.round(), return_index=True)[1]], bearing)
-    most = width or 2 * REGIONAL.strip_side.metres + ROADWAY
-    if rule.wide and width:
-        message = say(
-            "The points spread over {across} m of the panel's width of {width} m, and must not lie in "
-            "one line.",
-            across=footprint.width,
-            width=width,
-        )
-        requirements.append(Requirement("across", LEAST_ACROSS * width <= footprint.width <= most, message))
-        if footprint.length <= width and bearing is None and not by_chainage:
-            message = say(
-                "The points do not show the direction of advance. Give it with {setting}.",
-                setting=Setting("bearing"),
-            )
-            requirements.append(Requirement("bearing", False, message))
-    elif not rule.wide and footprint.width > most and not by_chainage:
-        message = say(
-            "The points do not lie along one straight strip. Give their chainages, or divide the unit."
-        )
-        requirements.append(Requirement("across", False, message))
-    return np.sort(along if by_chainage else footprint.local.real), requirements
+        return Requirement("section", True, message)
+    message = say(
+        "The section is too short: {length} m, and one that is checked on its own needs {least} m ({cited}). "
+        "If it is longer, say so with {longer}; if it is the whole unit, with {whole}.",
+        longer=Setting("unit_length"),
+        whole=Setting("whole_unit"),
+        **values,
+    )
+    return Requirement("section", False, message)
 
 
-def _of_prediction(count: int, samples: Samples, deepest: float | None) -> PointCoverage:
+# A prediction
+
+
+def _of_prediction(samples: Samples, facts: UnitFacts) -> PointCoverage:
+    count, footprint = samples.count(), _footprint(samples.places, facts.bearing)
+    requirements = _given(along_strike_and_dip(samples), at_the_deepest_place(samples, facts))
+    if footprint is None:
+        return PointCoverage(count, requirements)
+    requirements += spread_over_the_unit(footprint, facts)
+    reach = max(footprint.length, footprint.width, facts.unit_length or 0, facts.unit_width or 0)
+    scope = say(
+        "the {length} m by {width} m among the points, and nothing deeper",
+        length=footprint.length,
+        width=footprint.width,
+    )
+    return PointCoverage(count, requirements, scope, reach, footprint.length)
+
+
+def along_strike_and_dip(samples: Samples) -> Requirement:
     rule = REGIONAL.prediction
     # The floor's elevation shows the dip. Depth does so only under level ground.
     levels = samples.elevations if np.isfinite(samples.elevations).all() else samples.depths
     known = main_grid(samples.places) & np.isfinite(levels)
     if not known.any():
         message = say("The spread of the points cannot be checked: give their X, Y and depth or elevation.")
-        return PointCoverage(count, [Requirement("strike_and_dip", False, message)])
-    offsets = samples.places[known] - samples.places[known].mean()
-    rises = levels[known] - levels[known].mean()
-    east, north = np.linalg.lstsq(np.column_stack([offsets.real, offsets.imag]), rises, rcond=1e-3)[0]
-    if np.hypot(east, north) > 1e-6:
-        local = offsets * np.exp(-1j * np.arctan2(north, east))
-    else:  # A level seam has no dip.
-        local = Footprint.of(offsets, None).local
-    strike, dip = _positions(local.imag), _positions(local.real)
+        return Requirement("strike_and_dip", False, message)
+    turned = _turned_to_the_dip(samples.places[known], levels[known])
+    strike, dip = _distinct_positions(turned.imag), _distinct_positions(turned.real)
     message = say(
         "Positions along the strike: {strike}, and along the dip: {dip}; {along_strike} and {along_dip} are "
         "needed ({cited}).",
@@ -186,24 +290,58 @@ def _of_prediction(count: int, samples: Samples, deepest: float | None) -> Point
         along_dip=rule.along_dip,
         cited=rule.cited,
     )
-    spread = strike >= rule.along_strike and dip >= rule.along_dip and count >= rule.along_dip
-    requirements = [Requirement("strike_and_dip", spread, message)]
-    depth = float(np.fmax.reduce(samples.depths))
-    if deepest is not None:
-        message = say(
-            "The deepest point lies at {depth} m, and must reach the unit's deepest place, at {deepest} m "
-            "({cited}).",
-            depth=depth,
-            deepest=deepest,
-            cited=rule.cited,
-        )
-        requirements.append(Requirement("deepest", depth >= deepest - DEPTH_SLACK, message))
-    return PointCoverage(count, requirements, say("the ground among the points, and nothing deeper"))
+    enough = strike >= rule.along_strike and min(dip, samples.count()) >= rule.along_dip
+    return Requirement("strike_and_dip", enough, message)
 
 
-def _positions(distances: Floats) -> int:
+def _turned_to_the_dip(places: Places, levels: Floats) -> Places:
+    """Each point's distance along the dip + i·strike, from a plane fitted through the levels."""
+    offsets = places - places.mean()
+    plan = np.column_stack([offsets.real, offsets.imag])
+    east, north = np.linalg.lstsq(plan, levels - levels.mean(), rcond=1e-3)[0]
+    if np.hypot(east, north) <= 1e-6:  # A level seam has no dip.
+        return Footprint.of(offsets, None).local
+    return offsets * np.exp(-1j * np.arctan2(north, east))
+
+
+def _distinct_positions(distances: Floats) -> int:
     count, last = 0, -np.inf
     for distance in np.sort(distances).tolist():
-        if distance - last >= APART:
+        if distance - last >= SPREAD.apart:
             count, last = count + 1, distance
     return count
+
+
+def at_the_deepest_place(samples: Samples, facts: UnitFacts) -> Requirement | None:
+    if facts.unit_depth is None:
+        return None
+    depth = float(np.fmax.reduce(samples.depths))
+    message = say(
+        "The deepest point lies at {depth} m, and must reach the unit's deepest place, at {deepest} m "
+        "({cited}).",
+        depth=depth,
+        deepest=facts.unit_depth,
+        cited=REGIONAL.prediction.cited,
+    )
+    return Requirement("deepest", depth >= facts.unit_depth - SPREAD.depth_slack, message)
+
+
+def spread_over_the_unit(footprint: Footprint, facts: UnitFacts) -> list[Requirement]:
+    """Points bunched in a corner say nothing of the rest. With no bearing, they may lie either way round."""
+    spans, sizes = [footprint.length, footprint.width], [facts.unit_length, facts.unit_width]
+    if facts.bearing is None:
+        spans, sizes = sorted(spans, reverse=True), [*sorted(filter(None, sizes), reverse=True)]
+    return [
+        Requirement(
+            "spread_over_unit",
+            span >= SPREAD.share_of_prediction * size,
+            say(
+                "The points span {span} m of the unit's {size} m, and must span {least} m at least.",
+                span=span,
+                size=size,
+                least=SPREAD.share_of_prediction * size,
+            ),
+        )
+        for span, size in zip(spans, sizes, strict=False)
+        if size is not None
+    ]

@@ -1,5 +1,6 @@
 """A regional check as JSON: the fields of ``check``, with units, failed ground, outbursts and trends."""
 
+import datetime
 from typing import Any, Literal
 
 import msgspec
@@ -8,9 +9,12 @@ from msgspec import Struct
 
 from outburst.assessment.entries import InputEntry, assessment_json
 from outburst.assessment.warning import WARNINGS
-from outburst.regions.conclusion import RegionalCheck, Unit
-from outburst.regions.facts import XAxis, worse_ends
+from outburst.regions.assumptions import for_the_signers, stated_by_the_user, taken_for_granted
+from outburst.regions.conclusion import ConcludedRegion, Unit
+from outburst.regions.events import Event
+from outburst.regions.options import XAxis
 from outburst.regions.register import Register
+from outburst.regions.stretches import Stretch
 from outburst.regions.sums import DrainageSums
 from outburst.regions.trends import SeamTrend
 from outburst.rules.regional import REGIONAL
@@ -24,7 +28,10 @@ class RequirementEntry(Struct):
 
 
 class UnitEntry(Struct):
-    """``covers`` is the ground that a pass speaks for, and null without one. ``reasons`` hold the pass."""
+    """``covers`` is the ground that a pass speaks for, and null without one. ``reasons`` hold the pass.
+
+    ``gas_pressure`` and ``gas_content`` are the highest measured.
+    """
 
     name: str
     seam: str
@@ -32,7 +39,13 @@ class UnitEntry(Struct):
     verdict: str
     warning: str | None
     covers: str | None
+    first_day: datetime.date | None
+    last_day: datetime.date | None
+    stretches: list[Stretch]
+    approver: str
     points: int
+    gas_pressure: float | None
+    gas_content: float | None
     tested_length: float | None
     widest_gap: float | None
     drainage: DrainageSums | None
@@ -53,15 +66,21 @@ class CircleEntry(Struct):
 
 
 class OutburstEntry(Struct):
-    """``intensity`` is the two ends of the tonnage, with null for an open one."""
+    """``intensity`` is the two ends of the tonnage, with null for an open one. ``fields`` are as written."""
 
+    source: str
+    sheet: str | None
     row: int
+    date: datetime.date | None
+    place: str
     seam: str
     depth: float | None
     elevation: float | None
     intensity: tuple[float | None, float | None]
+    size_class: str
     dangerous_from_depth: float | None
     dangerous_from_elevation: float | None
+    fields: tuple[tuple[str, str], ...]
 
 
 class TrendEntry(Struct):
@@ -82,33 +101,42 @@ class TrendEntry(Struct):
 
 
 class RegionFields(Struct):
+    """``register`` is the first of ``registers``, the files of outbursts."""
+
     units: list[UnitEntry]
+    assumptions: list[str]
+    for_the_signers: list[str]
     failed_ground: list[CircleEntry]
     outbursts: list[OutburstEntry]
     trends: list[TrendEntry]
     x_axis: XAxis
     register: InputEntry | None
+    registers: list[InputEntry]
 
 
-def region_json(check: RegionalCheck) -> dict[str, Any]:
-    return regional_fields(check) | assessment_json(check.points)
+def region_json(region: ConcludedRegion) -> dict[str, Any]:
+    return regional_fields(region) | assessment_json(region.points)
 
 
-def regional_fields(check: RegionalCheck) -> dict[str, Any]:
-    table = check.register.table if check.register else None
+def regional_fields(region: ConcludedRegion) -> dict[str, Any]:
+    register = region.register
+    files = [InputEntry(each.name, each.sheet, each.sha256) for each in register.files] if register else []
     fields = RegionFields(
-        units=[unit_entry(check, unit) for unit in check.units],
-        failed_ground=_circles(check),
-        outbursts=outburst_entries(check.register) if check.register else [],
-        trends=[_trend(each) for each in check.trends],
-        x_axis=check.plan.x_axis,
-        register=None if table is None else InputEntry(table.source, table.sheet, table.sha256),
+        units=[unit_entry(region, unit) for unit in region.units],
+        assumptions=list(map(str, [*stated_by_the_user(region), *taken_for_granted(region)])),
+        for_the_signers=list(map(str, for_the_signers(region))),
+        failed_ground=[*_around_failed_points(region), *_around_outbursts(register)],
+        outbursts=[outburst_entry(event) for event in register.events] if register else [],
+        trends=[_trend(each) for each in region.trends],
+        x_axis=region.plan.x_axis,
+        register=files[0] if files else None,
+        registers=files,
     )
     # Encoding turns NaN and infinity into null.
     return msgspec.json.decode(msgspec.json.encode(fields))
 
 
-def unit_entry(check: RegionalCheck, unit: Unit) -> UnitEntry:
+def unit_entry(region: ConcludedRegion, unit: Unit) -> UnitEntry:
     return UnitEntry(
         name=unit.name,
         seam=unit.seam,
@@ -116,7 +144,13 @@ def unit_entry(check: RegionalCheck, unit: Unit) -> UnitEntry:
         verdict=VERDICTS[unit.verdict],
         warning=None if unit.warning is None else WARNINGS[unit.warning],
         covers=str(unit.coverage.scope) if unit.verdict == BELOW_LIMITS else None,
+        first_day=unit.first_day,
+        last_day=unit.last_day,
+        stretches=unit.stretches,
+        approver=unit.approval.post,
         points=unit.coverage.points,
+        gas_pressure=_highest(region, unit, "gas_pressure"),
+        gas_content=_highest(region, unit, "gas_content"),
         tested_length=unit.coverage.length,
         widest_gap=unit.coverage.widest_gap,
         drainage=unit.drainage,
@@ -124,53 +158,58 @@ def unit_entry(check: RegionalCheck, unit: Unit) -> UnitEntry:
         requirements=[
             RequirementEntry(each.code, bool(each.met), str(each.message)) for each in unit.requirements
         ],
-        rows=check.points.table.rows[unit.rows].tolist(),
+        rows=region.points.table.rows[unit.rows].tolist(),
     )
 
 
-def _circles(check: RegionalCheck) -> list[CircleEntry]:
-    ground, register = check.points.ground, check.register
-    assert ground is not None
-    failed = np.flatnonzero(ground.failed)
-    sources: list[Any] = [
-        ("point", check.points.table, failed, ground.seams, check.plan.places, REGIONAL.radius)
-    ]
-    if register:
-        sources.append(
-            (
-                "outburst",
-                register.table,
-                register.events,
-                register.seams,
-                register.places,
-                REGIONAL.outburst_radius,
-            )
-        )
+def _highest(region: ConcludedRegion, unit: Unit, key: str) -> float | None:
+    reading = region.points.evidence.readings.get(key)
+    if reading is None or np.isnan(reading.high[unit.rows]).all():
+        return None
+    return float(np.nanmax(reading.high[unit.rows]))
+
+
+def _around_failed_points(region: ConcludedRegion) -> list[CircleEntry]:
+    rows, seams, places = region.points.table.rows, region.ground.seams, region.plan.places
     return [
-        CircleEntry(around, row, seams.labels[code], place.real, place.imag, radius.metres)
-        for around, table, at, seams, places, radius in sources
-        for row, code, place in zip(
-            table.rows[at].tolist(), seams.codes[at].tolist(), places[at].tolist(), strict=True
+        CircleEntry(
+            around="point",
+            row=int(rows[at]),
+            seam=seams.labels[seams.codes[at]],
+            east=float(places[at].real),
+            north=float(places[at].imag),
+            radius=REGIONAL.radius.metres,
         )
+        for at in np.flatnonzero(region.ground.failed).tolist()
     ]
 
 
-def outburst_entries(register: Register) -> list[OutburstEntry]:
-    table, seams, margin = register.table, register.seams, REGIONAL.above_outburst.metres
-    ends = [("depth", -1), ("elevation", 1), ("intensity", -1), ("intensity", 1)]
-    columns = [worse_ends(table, key, sign)[register.events].tolist() for key, sign in ends]
+def _around_outbursts(register: Register | None) -> list[CircleEntry]:
     return [
-        OutburstEntry(
-            int(table.rows[at]),
-            seams.labels[seams.codes[at]],
-            depth,
-            level,
-            (low, high),
-            depth - margin,
-            level + margin,
+        CircleEntry(
+            "outburst", event.row, event.seam, event.east, event.north, REGIONAL.outburst_radius.metres
         )
-        for at, depth, level, low, high in zip(register.events.tolist(), *columns, strict=True)
+        for event in (register.events if register else ())
     ]
+
+
+def outburst_entry(event: Event) -> OutburstEntry:
+    margin = REGIONAL.above_outburst.metres
+    return OutburstEntry(
+        source=event.source,
+        sheet=event.sheet,
+        row=event.row,
+        date=event.day,
+        place=event.place,
+        seam=event.seam,
+        depth=event.depth.low,
+        elevation=event.elevation.high,
+        intensity=(event.tonnes.low, event.tonnes.high),
+        size_class=event.size_class,
+        dangerous_from_depth=event.depth.low - margin,
+        dangerous_from_elevation=event.elevation.high + margin,
+        fields=event.fields,
+    )
 
 
 def _trend(each: SeamTrend) -> TrendEntry:

@@ -6,7 +6,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Mask
 from outburst.assessment.positions import GRID_GAP, Places, grids_of
-from outburst.regions.facts import XAxis
+from outburst.regions.options import XAxis
 
 _STEPS = np.linspace(-1, 1, 21)
 

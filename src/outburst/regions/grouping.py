@@ -19,8 +19,9 @@ def group_points(table: Table, seams: Seams, findings: list[Finding]) -> list[tu
         column for key in ("mine", "geological_unit", "evaluation_unit") if (column := table.find(key))
     ]
     # Without units, faces are the units, unless each point has a place name of its own.
-    if not table.find("evaluation_unit") and (face := table.find("face")):
-        columns += [face] * (face.labels().forward_fill().n_unique() < len(table))
+    face = None if table.find("evaluation_unit") else table.find("face")
+    if face and face.labels().forward_fill().n_unique() < len(table):
+        columns.append(face)
     names = {f"name{at}": _names(table, column, findings) for at, column in enumerate(columns)}
     keys = {key: labels.str.replace_all(r"\s", "").str.to_lowercase() for key, labels in names.items()}
     frame = pl.DataFrame({**keys, "seam": seams.codes}).with_row_index()

@@ -11,22 +11,18 @@ from outburst.assessment.nearby import Ground
 from outburst.assessment.positions import Places, grids_of
 from outburst.catalogue import INDICATORS
 from outburst.reading import Table
-from outburst.regions.facts import XAxis
 from outburst.regions.geometry import main_grid, on_the_map, x_axis_of
+from outburst.regions.options import XAxis
 from outburst.regions.register import Register
 from outburst.rules.regional import REGIONAL
 
 
 @dataclass(frozen=True)
 class PlanMarks:
-    """Rows of the points' sheet or of the register, at their places on the map: east + i·north."""
+    """Rows of the points' sheet or events of the register, at their places on the map: east + i·north."""
 
     rows: Ints
     places: Places
-
-    def where(self, kept: Mask) -> "PlanMarks":
-        """``kept`` has an entry for each row of the sheet."""
-        return PlanMarks(self.rows[kept[self.rows]], self.places[kept[self.rows]])
 
 
 @dataclass(frozen=True)
@@ -56,29 +52,24 @@ def draw_up(ground: Ground, register: Register | None, x_axis: XAxis | None) -> 
     """A plan for each seam, with the failures and outbursts that may be in that seam."""
     x_axis = x_axis or x_axis_of(ground.places)
     places, seams, plans = on_the_map(ground.places, x_axis), ground.seams, []
-    events = PlanMarks(register.events, register.places[register.events]) if register else _no_marks()
     for code in np.unique(seams.codes).tolist():
-        here, name = seams.codes == code, seams.names[code]
-        rows = np.flatnonzero(here)
-        rows = rows[main_grid(places[rows])]
-        if not len(rows):
+        rows, name = np.flatnonzero(seams.codes == code), seams.names[code]
+        placed = rows[main_grid(places[rows])]
+        if not len(placed):
             continue
-        points, failed = PlanMarks(rows, places[rows]), np.flatnonzero(ground.failed & seams.possibly(name))
-        outbursts = events.where(register.seams.possibly(name)) if register else events
-        beside = [_beside(points, marks) for marks in (PlanMarks(failed, places[failed]), outbursts)]
-        plans.append(SeamPlan(seams.labels[code], points, beside[0], beside[1], int(here.sum()) - len(rows)))
+        points = PlanMarks(placed, places[placed])
+        failed = _on_the_grid_of(points, places, ground.failed & seams.possibly(name))
+        outbursts = PlanMarks(placed[:0], places[:0])
+        if register:
+            outbursts = _on_the_grid_of(points, register.places, register.strata.seams.possibly(name))
+        plans.append(SeamPlan(seams.labels[code], points, failed, outbursts, len(rows) - len(placed)))
     return SitePlan(x_axis, places, plans)
 
 
-def _no_marks() -> PlanMarks:
-    return PlanMarks(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.complex128))
-
-
-def _beside(points: PlanMarks, marks: PlanMarks) -> PlanMarks:
-    """The marks that are on the points' grid."""
-    grids = grids_of(np.concatenate([points.places, marks.places]))
-    kept = grids[len(points.rows) :] == grids[0]
-    return PlanMarks(marks.rows[kept], marks.places[kept])
+def _on_the_grid_of(points: PlanMarks, places: Places, chosen: Mask) -> PlanMarks:
+    grids = grids_of(np.concatenate([points.places, places[chosen]]))
+    rows = np.flatnonzero(chosen)[grids[len(points.rows) :] == grids[0]]
+    return PlanMarks(rows, places[rows])
 
 
 def point_names(table: Table) -> list[str]:
@@ -92,27 +83,12 @@ def point_values(assessment: Assessment, rows: Ints) -> list[str]:
     """Such as "P=0.45 W=5.2". A derived value has ≈, and one that may be worse a question mark."""
     texts: list[list[str]] = [[] for _ in rows]
     for key in DRAINED:
-        symbol, reading = INDICATORS[key].symbol, assessment.evidence.readings.get(key)
-        if reading:
-            for text, value, unsure in zip(
-                texts, reading.high[rows].tolist(), reading.unsure[rows], strict=True
-            ):
-                text += [f"{symbol}={value:.10g}{'?' * int(unsure)}"] * (value == value)
+        symbol = INDICATORS[key].symbol
+        if reading := assessment.evidence.readings.get(key):
+            for at in np.flatnonzero(~np.isnan(reading.high[rows])).tolist():
+                doubt = "?" if reading.unsure[rows[at]] else ""
+                texts[at].append(f"{symbol}={reading.high[rows[at]]:.10g}{doubt}")
         if (derived := assessment.derived.values.get(key)) is not None:
-            for text, value in zip(texts, derived[rows].tolist(), strict=True):
-                text += [f"{symbol}≈{value:.2f}"] * (value == value)
+            for at in np.flatnonzero(~np.isnan(derived[rows])).tolist():
+                texts[at].append(f"{symbol}≈{derived[rows[at]]:.2f}")
     return [" ".join(text) for text in texts]
-
-
-def event_labels(register: Register, rows: Ints) -> list[str]:
-    """The date and the tonnage as they are written, since a tonnage is often a range."""
-    table, labels = register.table, []
-    date, intensity = table.find("date"), table.find("intensity")
-    for row in rows.tolist():
-        tonnes = intensity.text[row] if intensity else None
-        if intensity and tonnes and tonnes[-1].isdigit():
-            tonnes = f"{tonnes} {intensity.unit}"
-        labels.append(
-            " ".join(filter(None, [date.text[row] if date else None, tonnes])) or f"({table.rows[row]})"
-        )
-    return labels

@@ -1,10 +1,11 @@
-"""The ground that outbursts and precursors make dangerous (Art. 54, 58)."""
+"""The ground that outbursts and precursors make dangerous (Art. 54, 58).
 
-from collections.abc import Iterator
+Undrained ground is dangerous from just above an event downwards. Drained ground fails only around it.
+"""
+
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from outburst.arrays import Ints, Mask
 from outburst.assessment.accounting.account import MOST_QUOTED
@@ -12,16 +13,18 @@ from outburst.assessment.accounting.questions import LONGEST_QUOTE
 from outburst.assessment.nearby import Ground, citing_rows
 from outburst.assessment.positions import GRID_GAP, TOLERANCE, Places
 from outburst.assessment.reasons import Reason
-from outburst.assessment.seams import Seams
-from outburst.catalogue.spelling import fold
 from outburst.language import say
 from outburst.reading import Table
 from outburst.reading.grid import excerpt
-from outburst.regions.facts import XAxis, worse_ends
+from outburst.regions.days import Days, first_days
 from outburst.regions.geometry import on_the_map, x_axis_of
-from outburst.regions.register import Register, days_of, last_days_of
+from outburst.regions.options import UnitOptions
+from outburst.regions.register import Register
+from outburst.regions.strata import Strata
 from outburst.rules.evidence import Evidence
 from outburst.rules.regional import REGIONAL
+
+NONE = -1
 
 
 @dataclass(frozen=True)
@@ -29,118 +32,107 @@ class Survey:
     """Adds to each point's ground what outbursts and precursors elsewhere say of it."""
 
     register: Register | None
-    x_axis: XAxis | None
+    options: UnitOptions
 
     def __call__(self, table: Table, evidence: Evidence, ground: Ground) -> Ground:
-        residual = evidence.circumstances["residual"].where(bool)
-        flags, reasons = dict(ground.flags), list(ground.reasons)
-        below, maybe = _below_precursors(table, evidence, ground.seams, ~residual)
-        flags["below_outburst"] = below >= 0
-        reasons += _precursor_reasons(table, below, maybe)
+        states, strata = evidence.circumstances, Strata.of_points(table, ground.seams)
+        drained = states["residual"].where(bool)
+        seen = states["precursors"].where(bool) | states["outburst"].where(bool)
+        below, may_be_below = _below_precursors(strata, seen, ~drained)
+        flags = {**ground.flags, "below_outburst": below != NONE}
+        reasons = ground.reasons + _precursor_reasons(table, below, may_be_below)
         if self.register:
-            places = on_the_map(ground.places, self.x_axis or x_axis_of(ground.places))
-            near, below, maybe, undated = _by_outbursts(self.register, table, ground.seams, places, residual)
-            flags["near_outburst"] = near >= 0
-            flags["below_outburst"] = flags["below_outburst"] | (below >= 0)
-            reasons += _outburst_reasons(
-                self.register.table, np.where(near >= 0, near, below), maybe, undated
-            )
-            reasons += _unread_reasons(self.register, len(table))
+            places = on_the_map(ground.places, self.options.x_axis or x_axis_of(ground.places))
+            days = first_days(table, self.options.date)
+            found = _EventsBearing.on(self.register, strata, places, days, drained)
+            flags["near_outburst"] = found.near != NONE
+            flags["below_outburst"] |= found.above != NONE
+            reasons += found.reasons(self.register) + _unread_reasons(self.register, len(table))
         return replace(ground, flags=flags, reasons=[reason for reason in reasons if reason.rows.any()])
 
 
-class _Strata:
-    """How the rows of ``marks`` lie against the points: in which seam and geological unit, and how deep."""
+def _in_its_range_of_depth(points: Strata, events: Strata, event: int) -> tuple[Mask, Mask]:
+    """The points that lie there, and those that may."""
+    drop = points.metres_below(events, event)
+    under = drop >= -REGIONAL.above_outburst.metres - TOLERANCE
+    return under, under | np.isnan(drop)
 
-    def __init__(self, marks: Table, their_seams: Seams, points: Table, seams: Seams) -> None:
-        self._seams, self._their_seams = seams, their_seams
-        self._one_seam = len({*seams.names, *their_seams.names} - {""}) <= 1 and marks is not points
-        self._units, self._their_units = (_geological_units(table) for table in (points, marks))
-        self._lists = [set(units.tolist()) - {""} for units in (self._units, self._their_units)]
-        self._depths, self._tops = worse_ends(points, "depth", 1), worse_ends(marks, "depth", -1)
-        self._floors, self._highest = worse_ends(points, "elevation", -1), worse_ends(marks, "elevation", 1)
 
-    def groups(self, marks: Ints) -> Iterator[tuple[Ints, Mask, Mask, Mask, Mask]]:
-        """Marks of one seam and unit, with the points that surely and possibly share the seam, then both."""
-        grouped: dict[tuple[int, str], list[int]] = {}
-        for mark in marks.tolist():
-            grouped.setdefault((self._their_seams.codes[mark], self._their_units[mark]), []).append(mark)
-        for (code, unit), members in grouped.items():
-            name = self._their_seams.names[code]
-            surely = (self._seams.surely(name) & any(self._seams.names)) | self._one_seam
-            surely |= not any(self._seams.names + self._their_seams.names)
-            possibly = self._seams.possibly(name)
-            # Two names are two units only if one file uses both: else they may be two spellings.
-            others = [other for names in self._lists if unit in names for other in names - {unit}]
-            same = (self._units == unit) if unit else np.full(len(surely), len(self._lists[0]) <= 1)
-            same |= not self._lists[0] and len(self._lists[1]) <= 1
-            yield np.array(members), surely, possibly, surely & same, possibly & ~np.isin(self._units, others)
+def _below_precursors(points: Strata, seen: Mask, undrained: Mask) -> tuple[Ints, Ints]:
+    """For each undrained point, a row with a precursor that lies above it, and one that may."""
+    below, may_be_below = np.full((2, len(seen)), NONE)
+    if not (exposed := undrained & ~seen).any():
+        return below, may_be_below
+    for rows in points.alike(np.flatnonzero(seen)):
+        sharing = points.sharing_geological_unit(points, rows[0])
+        for row in points.shallowest(rows).tolist():
+            under, may_be_under = _in_its_range_of_depth(points, points, row)
+            below[under & sharing.surely & exposed] = row
+            may_be_below[may_be_under & sharing.possibly & exposed] = row
+    return below, np.where(below == NONE, may_be_below, NONE)
 
-    def under(self, mark: int) -> tuple[Mask, Mask]:
-        """The points that lie in a mark's range of depth, and those that cannot be compared with it."""
-        margin = REGIONAL.above_outburst.metres + TOLERANCE
-        with np.errstate(invalid="ignore"):
-            drop = np.fmax(self._depths - self._tops[mark], self._highest[mark] - self._floors)
-        return drop >= -margin, np.isnan(drop)
 
-    def shallowest(self, marks: Ints) -> Ints:
-        """The few marks whose ranges hold all the others', whichever of depth and elevation each gives."""
-        tops, highest = self._tops[marks], self._highest[marks]
-        kinds = 2 * np.isnan(tops) + np.isnan(highest)
-        firsts = [
-            np.flatnonzero(kinds == kind)[np.argsort(values[kinds == kind])[0]]
-            for kind in np.unique(kinds)
-            for values in (tops, -highest)
+@dataclass(frozen=True)
+class _EventsBearing:
+    """For each point, the number of an event of each kind in the register, or ``NONE``.
+
+    ``near`` and ``above`` make the point dangerous, and a ``possible`` one may. An ``undated`` one does
+    unless the point's effect check came after it.
+    """
+
+    near: Ints
+    above: Ints
+    possible: Ints
+    undated: Ints
+
+    @classmethod
+    def on(
+        cls, register: Register, points: Strata, places: Places, days: Days, drained: Mask
+    ) -> "_EventsBearing":
+        found, events = cls(*np.full((4, len(places)), NONE)), register.strata
+        for alike in events.alike(np.arange(len(register.events))):
+            seam, unit = (
+                points.sharing_seam(events, alike[0]),
+                points.sharing_geological_unit(events, alike[0]),
+            )
+            for event in alike.tolist():
+                distances = np.abs(places - register.places[event])
+                within = distances <= REGIONAL.outburst_radius.metres + TOLERANCE
+                may_be_within = within | (drained & ~(distances < GRID_GAP))
+                under, may_be_under = _in_its_range_of_depth(points, events, event)
+                bears = (may_be_within & seam.possibly) | (may_be_under & unit.possibly & ~drained)
+                # An effect check that was made after an outburst is how its ground is cleared again.
+                cleared = drained & (days > register.last_days[event])
+                stands = ~drained | (days <= register.last_days[event])
+                found.near[within & seam.surely & stands] = event
+                found.above[under & unit.surely & ~drained] = event
+                found.possible[bears & stands] = event
+                found.undated[bears & ~stands & ~cleared] = event
+        return found
+
+    def reasons(self, register: Register) -> list[Reason]:
+        certain = np.where(self.near != NONE, self.near, self.above)
+        possible, undated = (np.where(certain == NONE, each, NONE) for each in (self.possible, self.undated))
+        values = {"quote": "", "cited": REGIONAL.above_outburst.cited}
+        said_of_certain = say("The outburst is in {quote}.", **values)
+        said_of_possible = say(
+            "The outburst in {quote} may make this ground dangerous: a depth, position, seam or geological "
+            "unit is not known ({cited}).",
+            **values,
+        )
+        said_of_undated = say(
+            "Only a check made after the outburst in {quote} clears this ground. Give both dates ({cited}).",
+            **values,
+        )
+        records = [each.where for each in register.events]
+        return [
+            Reason("outburst_ground", said_of_certain, certain != NONE, records, certain.clip(0)),
+            Reason("may_be_outburst_ground", said_of_possible, possible != NONE, records, possible.clip(0)),
+            Reason("outburst_undated", said_of_undated, undated != NONE, records, undated.clip(0)),
         ]
-        return marks[np.unique(firsts)]
 
 
-def _geological_units(table: Table) -> NDArray[np.str_]:
-    column = table.find("geological_unit")
-    return np.array([fold(label or "") for label in column.labels()] if column else [""] * len(table))
-
-
-def _below_precursors(table: Table, evidence: Evidence, seams: Seams, predicted: Mask) -> tuple[Ints, Ints]:
-    """For each point, a row with a precursor above it, and one that may be. Drained ground has the radius."""
-    seen = evidence.circumstances["precursors"].where(bool) | evidence.circumstances["outburst"].where(bool)
-    below, maybe = np.full((2, len(table)), -1)
-    if not (seen.any() and predicted.any()):
-        return below, maybe
-    strata = _Strata(table, seams, table, seams)
-    for marks, _, _, surely, possibly in strata.groups(np.flatnonzero(seen)):
-        for mark in strata.shallowest(marks).tolist():
-            under, unknown = strata.under(mark)
-            below[under & surely & predicted & ~seen] = mark
-            maybe[(under | unknown) & possibly & predicted & ~seen] = mark
-    return below, np.where(below < 0, maybe, -1)
-
-
-def _by_outbursts(
-    register: Register, table: Table, seams: Seams, places: Places, residual: Mask
-) -> tuple[Ints, Ints, Ints, Ints]:
-    """For each point, an outburst that is near it, above it, perhaps either, or either but undated."""
-    near, below, maybe, undated = np.full((4, len(table)), -1)
-    strata = _Strata(register.table, register.seams, table, seams)
-    dated = bool(residual.any())
-    checked, happened = days_of(table, dated), last_days_of(register.table, dated)
-    for marks, seam, may_be_seam, surely, possibly in strata.groups(register.events):
-        for mark in marks.tolist():
-            distances = np.abs(places - register.places[mark])
-            within = distances <= REGIONAL.outburst_radius.metres + TOLERANCE
-            under, unknown = strata.under(mark)
-            # An effect check that was made after an outburst is how its ground is cleared again.
-            stands, settled = ~residual | (checked <= happened[mark]), residual & (checked > happened[mark])
-            near[within & seam & stands] = mark
-            below[under & surely & stands] = mark
-            unplaced = residual & ~(distances < GRID_GAP)
-            bears = ((within | unplaced) & may_be_seam) | ((under | unknown) & possibly)
-            maybe[bears & stands] = mark
-            undated[bears & ~stands & ~settled] = mark
-    undecided = (near < 0) & (below < 0)
-    return near, below, np.where(undecided, maybe, -1), np.where(undecided, undated, -1)
-
-
-def _precursor_reasons(table: Table, below: Ints, maybe: Ints) -> list[Reason]:
+def _precursor_reasons(table: Table, below: Ints, may_be_below: Ints) -> list[Reason]:
     sure = say("A precursor or an outburst is recorded in row {quote}.", quote="")
     unsure = say(
         "The precursor or outburst in row {quote} may make this ground dangerous: a depth, seam or "
@@ -150,28 +142,7 @@ def _precursor_reasons(table: Table, below: Ints, maybe: Ints) -> list[Reason]:
     )
     return [
         citing_rows("below_precursor", sure, table.rows, below),
-        citing_rows("may_be_below_precursor", unsure, table.rows, maybe),
-    ]
-
-
-def _outburst_reasons(register: Table, found: Ints, maybe: Ints, undated: Ints) -> list[Reason]:
-    values = {"quote": "", "name": register.source, "cited": REGIONAL.above_outburst.cited}
-    messages = {
-        "outburst_ground": say("The outburst is in row {quote} of {name}.", **values),
-        "may_be_outburst_ground": say(
-            "The outburst in row {quote} of {name} may make this ground dangerous: a depth, position, "
-            "seam or geological unit is not known ({cited}).",
-            **values,
-        ),
-        "outburst_undated": say(
-            "Only a check made after the outburst in row {quote} of {name} clears this ground. Give both "
-            "dates ({cited}).",
-            **values,
-        ),
-    }
-    return [
-        citing_rows(code, message, register.rows, rows)
-        for (code, message), rows in zip(messages.items(), (found, maybe, undated), strict=True)
+        citing_rows("may_be_below_precursor", unsure, table.rows, may_be_below),
     ]
 
 
@@ -180,8 +151,7 @@ def _unread_reasons(register: Register, count: int) -> list[Reason]:
         Reason(
             "unread",
             say(
-                '{name} also says "{quote}". If that tells of an event, enter it as a row.',
-                name=register.table.source,
+                'The register also says "{quote}". If that tells of an event, enter it as a row.',
                 quote=excerpt(question.subject, LONGEST_QUOTE),
             ),
             np.ones(count, dtype=bool),

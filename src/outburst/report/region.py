@@ -5,21 +5,22 @@ from functools import partial
 import numpy as np
 
 from outburst.assessment.warning import WARNINGS as COLOURS
-from outburst.language import Setting, Text, say
-from outburst.regions.conclusion import RegionalCheck, Unit
-from outburst.regions.entries import outburst_entries
-from outburst.regions.plan import event_labels, point_names, point_values
+from outburst.language import Text, say
+from outburst.regions.assumptions import for_the_signers, stated_by_the_user, taken_for_granted
+from outburst.regions.conclusion import ConcludedRegion, Unit
+from outburst.regions.entries import outburst_entry
+from outburst.regions.plan import point_names, point_values
 from outburst.report.assessing import (
     ADVICE,
     CONFIRM,
     MOST_ROWS,
-    SIGNING,
     accounting_blocks,
     forecast_columns,
     origin_section,
     reasons_of,
 )
 from outburst.report.document import (
+    MARKS,
     Block,
     Bullets,
     Document,
@@ -29,6 +30,7 @@ from outburst.report.document import (
     Lines,
     Paragraph,
     Section,
+    Signatures,
     Tone,
 )
 from outburst.report.region_charts import plan_chart, trend_chart
@@ -41,55 +43,62 @@ from outburst.rules.wording import describe_states, reading_name, reading_unit
 MOST_PLANS = 12
 UNTESTED = say("Ground without a point is untested, and has not passed. Only failed ground is outlined.")
 _OWED = say("A unit below the limits still needs verifying at the face (Art. 73).")
-_BY_HAND = [
-    say("The drainage holes are laid out as designed (Art. 71)."),
-    say("The points lie where drainage is weakest, and where the kind of unit requires them (Art. 72)."),
-    say("The unit's boundaries lie where its points are, and this measure is allowed there (Art. 64, 65)."),
-]
 
 
-def region_document(check: RegionalCheck, most_rows: int = MOST_ROWS) -> Document:
-    points = check.points
-    units = sorted(check.units, key=lambda unit: -unit.severity)
-    drained = any(unit.layout != "prediction" for unit in units)
+def region_document(region: ConcludedRegion, most_rows: int = MOST_ROWS) -> Document:
+    points = region.points
+    units = sorted(region.units, key=lambda unit: -unit.severity)
     notes = [Paragraph(text, "note") for text in (_OWED, ADVICE if points.outlook else CONFIRM)]
-    if check.register is None:
-        notes.insert(0, Paragraph(say("No register of outbursts was given, so none is taken into account.")))
     return Document(
         say("Regional check of {file}", file=points.table.source),
-        [_headline(check), *accounting_blocks(points), *notes],
+        [_headline(region), *accounting_blocks(points), *notes],
         [
+            Section(say("What this rests on, besides the sheet"), _assumption_blocks(region)),
             Section(say("Units, the most dangerous first"), [_units_grid(units, most_rows)]),
-            Section(say("Plan"), _plan_blocks(check), in_terminal=False),
+            Section(say("Plan"), _plan_blocks(region), in_terminal=False),
             Section(say("Drainage"), _drainage_blocks(units, most_rows)),
-            Section(say("Past outbursts"), _outburst_blocks(check, most_rows)),
-            Section(say("Gas against depth"), _trend_blocks(check)),
-            Section(say("Points, the most dangerous first"), [_points_grid(check, most_rows)]),
-            findings_section(check.points.findings),
-            _origin(check),
-            Section(say("For the signers to confirm"), [Bullets(_BY_HAND)] * drained, in_terminal=False),
-            SIGNING,
+            Section(say("Past outbursts"), _outburst_blocks(region, most_rows)),
+            Section(say("Gas against depth"), _trend_blocks(region)),
+            Section(say("Points, the most dangerous first"), [_points_grid(region, most_rows)]),
+            findings_section(points.findings),
+            _origin(region),
+            Section(say("For the signers to confirm"), [Bullets(for_the_signers(region))]),
+            _signing(region),
         ],
-        check.points.simulated,
+        points.simulated,
     )
 
 
-def _headline(check: RegionalCheck) -> Paragraph:
-    below, undetermined, danger = np.bincount([unit.verdict for unit in check.units], minlength=3).tolist()
+def _assumption_blocks(region: ConcludedRegion) -> list[Block]:
+    stated = [say("Stated by you: {statement}", statement=each) for each in stated_by_the_user(region)]
+    lines = [*stated, *taken_for_granted(region)]
+    return [Bullets(lines)] if lines else []
+
+
+def _signing(region: ConcludedRegion) -> Section:
+    """A prediction and an effect check have different approvers, and one sheet may hold both."""
+    approvals = dict.fromkeys(unit.approval for unit in region.units)
+    approvers = [say("{post} ({cited})", post=each.title, cited=each.cited) for each in approvals]
+    roles = [say("Measured by"), say("Checked by"), *approvers, say("Date")]
+    return Section(say("Signatures"), [Signatures(roles)])
+
+
+def _headline(region: ConcludedRegion) -> Paragraph:
+    below, undetermined, danger = np.bincount([unit.verdict for unit in region.units], minlength=3).tolist()
     text: Text = say(
         "Units: {danger} in danger, {undetermined} undetermined, {below} below the limits.",
         danger=danger,
         undetermined=undetermined,
         below=below,
     )
-    if check.points.warnings is not None:
-        green, amber, red = np.bincount([unit.severity for unit in check.units], minlength=3).tolist()
+    if region.points.warnings is not None:
+        green, amber, red = np.bincount([unit.severity for unit in region.units], minlength=3).tolist()
         values = {"units": text, "red": red, "amber": amber, "green": green}
         text = say("{units} With the model: {red} red, {amber} amber, {green} green.", **values)
     tones: tuple[Tone, ...] = ("green", "amber", "red")
     # A model that cannot warn must not leave a green line over its forecasts.
-    mute = check.points.outlook is not None and check.points.warnings is None
-    return Paragraph(text, tones[max(mute, *(unit.severity for unit in check.units))])
+    mute = region.points.outlook is not None and region.points.warnings is None
+    return Paragraph(text, tones[max(mute, *(unit.severity for unit in region.units))])
 
 
 def _title(unit: Unit) -> Text:
@@ -97,53 +106,58 @@ def _title(unit: Unit) -> Text:
 
 
 def _units_grid(units: list[Unit], most_rows: int) -> Grid:
-    modelled, rows = units[0].warning is not None, []
-    for unit in units[:most_rows]:
-        lines = [
-            say("Met: {requirement}", requirement=each.message)
-            if each.met
-            else say("▲ Not met: {requirement}", requirement=each.message)
-            for each in sorted(unit.requirements, key=lambda each: each.met)
-        ]
-        if unit.verdict == BELOW_LIMITS:
-            lines.insert(0, say("This holds only for {scope}.", scope=unit.coverage.scope))
-        layout = describe_states({"layout": (unit.layout,)}) if unit.layout else None
-        warning = [WARNINGS[COLOURS[unit.severity]]] * modelled
-        rows.append([_title(unit), layout, *warning, VERDICTS[VERDICT_NAMES[unit.verdict]], Lines(lines)])
-    headers = [
-        say("Unit of evaluation"),
-        say("Kind"),
-        *[say("Warning")] * modelled,
-        say("Verdict"),
-        say("Grounds"),
+    shown = units[:most_rows]
+    columns: list[tuple[Text, list[object]]] = [
+        (say("Unit of evaluation"), [_title(unit) for unit in shown]),
+        (say("Kind"), [unit.layout and describe_states({"layout": (unit.layout,)}) for unit in shown]),
     ]
-    return Grid("units", headers, rows, more=len(units) - len(rows))
+    if shown[0].warning is not None:
+        columns.append((say("Warning"), [WARNINGS[COLOURS[unit.severity]] for unit in shown]))
+    columns.append((say("Verdict"), [VERDICTS[VERDICT_NAMES[unit.verdict]] for unit in shown]))
+    columns.append((say("Grounds"), [Lines(_grounds(unit)) for unit in shown]))
+    return _grid("units", columns, len(units) - len(shown))
 
 
-def _plan_blocks(check: RegionalCheck) -> list[Block]:
-    plans = check.plan.seams[:MOST_PLANS]
+def _grid(name: str, columns: list[tuple[Text, list[object]]], more: int) -> Grid:
+    headers, cells = zip(*columns, strict=True)
+    return Grid(name, headers, list(zip(*cells, strict=True)), more=more)
+
+
+def _grounds(unit: Unit) -> list[Text]:
+    """What fails comes first."""
+    lines: list[Text] = []
+    if unit.verdict == BELOW_LIMITS:
+        lines.append(say("This holds only for {scope}.", scope=unit.coverage.scope))
+    for each in sorted(unit.requirements, key=lambda each: -each.verdict):
+        if each.met:
+            lines.append(say("Met: {requirement}", requirement=each.message))
+        else:
+            mark = MARKS["red" if each.forbids else "amber"]
+            lines.append(say("{mark} Not met: {requirement}", mark=mark, requirement=each.message))
+    if unit.first_day:
+        days = " ~ ".join(map(str, sorted({unit.first_day, unit.last_day or unit.first_day})))
+        lines.append(say("Measured: {days}.", days=days))
+    if unit.stretches:
+        lines.append(say("Stretches of faces: {stretches}.", stretches=unit.stretches))
+    return lines
+
+
+def _plan_blocks(region: ConcludedRegion) -> list[Block]:
+    plans = region.plan.seams[:MOST_PLANS]
     if not plans:
         return [Paragraph(say("There is no plan without the points' X and Y."), "note")]
     blocks: list[Block] = []
     for plan in plans:
         caption = say(
             "{seam}To scale. Red circles are the {metres} m around failed points and past outbursts. P "
-            "is in MPa and W in m³/t; ≈ marks a derived value.",
+            "is in MPa and W in m³/t; ≈ marks a derived value. The table of points has every reading.",
             seam=f"{plan.seam}: " if plan.seam else "",
             metres=REGIONAL.radius.metres,
         )
-        blocks.append(Figure("plan", caption, partial(plan_chart, check, plan)))
-    if left_out := len(check.points.table) - sum(len(plan.points.rows) for plan in plans):
+        blocks.append(Figure("plan", caption, partial(plan_chart, region, plan)))
+    if left_out := len(region.points.table) - sum(len(plan.points.rows) for plan in plans):
         blocks.append(Paragraph(say("Points that the plan leaves out: {count}.", count=left_out), "amber"))
-    if check.plan.x_axis == "north":
-        axes = say(
-            "X is taken to point north. If it does not, say so with {setting}.", setting=Setting("x_axis")
-        )
-    else:
-        axes = say(
-            "X is taken to point east. If it does not, say so with {setting}.", setting=Setting("x_axis")
-        )
-    return [*blocks, Paragraph(UNTESTED), Paragraph(axes, "note")]
+    return [*blocks, Paragraph(UNTESTED)]
 
 
 def _drainage_blocks(units: list[Unit], most_rows: int) -> list[Block]:
@@ -172,46 +186,42 @@ def _drainage_blocks(units: list[Unit], most_rows: int) -> list[Block]:
     return [Grid("drainage", headers, rows, more=len(sums) - len(rows)), Paragraph(note, "note")]
 
 
-def _outburst_blocks(check: RegionalCheck, most_rows: int) -> list[Block]:
-    if (register := check.register) is None:
+def _outburst_blocks(region: ConcludedRegion, most_rows: int) -> list[Block]:
+    events = region.register.events if region.register else []
+    if not events:
         return []
-    entries, labels = outburst_entries(register), event_labels(register, register.events)
-    rows = [
-        [
-            each.row,
-            label,
-            each.seam,
-            each.depth,
-            each.dangerous_from_depth,
-            each.elevation,
-            each.dangerous_from_elevation,
-        ]
-        for each, label in zip(entries[:most_rows], labels, strict=False)
+    shown = events[:most_rows]
+    entries = list(map(outburst_entry, shown))
+    columns: list[tuple[Text, list[object]]] = [
+        (say("Recorded in"), [each.where for each in shown]),
+        (say("Outburst"), [each.label for each in shown]),
+        (say("Where it was"), [each.place for each in shown]),
+        (say("Seam"), [each.seam for each in shown]),
+        (say("Depth (m)"), [each.depth for each in entries]),
+        (say("Dangerous from depth"), [each.dangerous_from_depth for each in entries]),
+        (say("Elevation (m)"), [each.elevation for each in entries]),
+        (say("Dangerous from elevation"), [each.dangerous_from_elevation for each in entries]),
     ]
-    headers = [
-        say("Row"),
-        say("Outburst"),
-        say("Seam"),
-        say("Depth (m)"),
-        say("Dangerous from depth"),
-        say("Elevation (m)"),
-        say("Dangerous from elevation"),
-    ]
+    # A register often gives depth or elevation, and not both.
+    filled = [(header, cells) for header, cells in columns if any(map(_is_filled, cells))]
     note = say(
-        "In its seam and geological unit, ground is dangerous from {metres} m above an outburst "
-        "downwards, until a later effect check clears it ({cited}). The plan does not outline this ground.",
+        "In its seam and geological unit, undrained ground is dangerous from {metres} m above an outburst "
+        "downwards ({cited}). The plan does not outline this ground. Drained ground fails within {radius} m, "
+        "until a later effect check clears it.",
         metres=REGIONAL.above_outburst.metres,
         cited=REGIONAL.above_outburst.cited,
+        radius=REGIONAL.outburst_radius.metres,
     )
-    # A register often gives depth or elevation, and not both.
-    given = [at for at in range(len(headers)) if any(row[at] == row[at] != "" for row in rows)]
-    headers, rows = [headers[at] for at in given], [[row[at] for at in given] for row in rows]
-    return [Grid("outbursts", headers, rows, more=len(entries) - len(rows)), Paragraph(note, "note")]
+    return [_grid("outbursts", filled, len(events) - len(shown)), Paragraph(note, "note")]
 
 
-def _trend_blocks(check: RegionalCheck) -> list[Block]:
+def _is_filled(cell: object) -> bool:
+    return not np.isnan(cell) if isinstance(cell, float) else bool(cell)
+
+
+def _trend_blocks(region: ConcludedRegion) -> list[Block]:
     blocks: list[Block] = []
-    for found in check.trends[: 2 * MOST_PLANS]:
+    for found in region.trends[: 2 * MOST_PLANS]:
         trend, unit = found.trend, reading_unit(found.key)
         name = say("{seam}{name}", seam=f"{found.seam}: " if found.seam else "", name=reading_name(found.key))
         depths = [found.first_reached, trend.measured_at(found.limit), trend.reaches(found.limit)]
@@ -252,18 +262,18 @@ def _depth(depth: float | None, shallowest: float) -> Text:
     return say("{depth} m or less", depth=metres) if depth <= shallowest else f"{metres} m"
 
 
-def _points_grid(check: RegionalCheck, most_rows: int) -> Grid:
-    points = check.points
+def _points_grid(region: ConcludedRegion, most_rows: int) -> Grid:
+    points = region.points
     table, shown = points.table, points.worst_first()[:most_rows]
     names, units = point_names(table), np.zeros(len(table), dtype=np.int64)
-    for number, unit in enumerate(check.units):
+    for number, unit in enumerate(region.units):
         units[unit.rows] = number
     columns: list[tuple[Text, list[object]]] = [
         (say("Row"), table.rows[shown].tolist()),
         (say("Point"), [names[row] for row in shown]),
     ]
-    if len(check.units) > 1:
-        columns.append((say("Unit of evaluation"), [_title(check.units[number]) for number in units[shown]]))
+    if len(region.units) > 1:
+        columns.append((say("Unit of evaluation"), [_title(region.units[number]) for number in units[shown]]))
     located = [column for key in ("coordinate_x", "coordinate_y", "depth") if (column := table.find(key))]
     columns += [(column.header, column.text.gather(shown).to_list()) for column in located]
     columns.append((say("Gas readings"), [*point_values(points, shown)]))
@@ -272,16 +282,12 @@ def _points_grid(check: RegionalCheck, most_rows: int) -> Grid:
     columns.append((say("Verdict"), [VERDICTS[VERDICT_NAMES[code]] for code in points.verdicts.codes[shown]]))
     columns += [(title, [*cells]) for title, cells in forecast_columns(points, shown.tolist())[:1]]
     columns.append((say("Reasons"), [Lines(reasons_of(points, row, "face_test_owed")) for row in shown]))
-    headers, cells = zip(*columns, strict=True)
-    return Grid("points", headers, list(zip(*cells, strict=True)), more=len(table) - len(shown))
+    return _grid("points", columns, len(table) - len(shown))
 
 
-def _origin(check: RegionalCheck) -> Section:
-    section = origin_section(check.points)
+def _origin(region: ConcludedRegion) -> Section:
+    section = origin_section(region.points)
     more: list[tuple[Text, object]] = [(say("Drainage standard"), REGIONAL.drainage_source)]
-    if check.register:
-        more += [
-            (say("Register of outbursts"), check.register.table.source),
-            ("SHA-256", check.register.table.sha256),
-        ]
+    for file in region.register.files if region.register else ():
+        more += [(say("Register of outbursts"), file.name), ("SHA-256", file.sha256)]
     return Section(section.title, [*section.blocks, Facts(more)], in_terminal=False)

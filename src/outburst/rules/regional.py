@@ -10,15 +10,10 @@ import msgspec
 from outburst.language import Message, say
 from outburst.rules.book import Strict
 
-Layout = Literal[
-    "prediction",
-    "panel",
-    "uncovering",
-    "uncovering_from_roof",
-    "cross_measure_strip",
-    "in_seam_strip",
-    "directional_strip",
-]
+_POSTS = {
+    "company_technical_head": say("Company's technical head"),
+    "chief_engineer": say("Mine's chief engineer"),
+}
 
 
 class RegionalProvision(Strict, frozen=True, kw_only=True):
@@ -41,12 +36,64 @@ class PredictionPoints(RegionalProvision, frozen=True):
     along_dip: int
 
 
+class ShortestLength(Distance, frozen=True):
+    unless_whole: bool = False
+
+
 class CheckPoints(RegionalProvision, frozen=True):
     least: int = 1
     spacing: float | None = None
     abreast: int = 1
     wide: float | None = None
     abreast_if_wide: int = 1
+    shortest: ShortestLength | None = None
+
+    @property
+    def is_panel(self) -> bool:
+        return self.wide is not None
+
+    def abreast_in(self, width: float | None) -> int:
+        """A panel of unknown width may be wide."""
+        is_wide = self.wide is not None and (width is None or width > self.wide)
+        return self.abreast_if_wide if is_wide else self.abreast
+
+
+class SpreadOfPoints(Strict, frozen=True):
+    apart: float
+    share_of_prediction: float
+    share_of_panel: float
+    widest_roadway: float
+    uncovering_reach: float
+    depth_slack: float
+
+
+class SoftAndDeep(Strict, frozen=True):
+    firmness_up_to: float
+    deeper_than: float
+
+
+class InSeamBanLimits(RegionalProvision, frozen=True):
+    firmness_under: float
+    deeper_than: float
+    soft_and_deep: tuple[SoftAndDeep, ...]
+    gas_pressure: float
+    gas_content: float
+    outburst_tonnes: float
+    outburst_classes: tuple[str, ...]
+
+
+class Approval(RegionalProvision, frozen=True):
+    post: Literal["company_technical_head", "chief_engineer"]
+
+    @property
+    def title(self) -> Message:
+        return _POSTS[self.post]
+
+
+class Approvals(Strict, frozen=True):
+    prediction: Approval
+    effect_check: Approval
+    own_limits: Approval
 
 
 class DrainageDays(RegionalProvision, frozen=True):
@@ -79,7 +126,10 @@ class RegionalRules(Strict, frozen=True):
     prediction: PredictionPoints
     layouts: dict[str, CheckPoints]
     strip_side: Distance
+    spread_of_points: SpreadOfPoints
     in_seam_days: DrainageDays
+    in_seam_ban: InSeamBanLimits
+    approvals: Approvals
     spread: DrainageSpread
     desorbable: DesorbableLimits
 

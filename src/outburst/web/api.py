@@ -129,7 +129,7 @@ def _checked(state: ServerState, sent: Sent) -> Response:
 def _concluded(state: ServerState, sent: Sent) -> Response:
     data, query = data_in(sent, "rules", "events"), sent.query(RegionQuery)
     model = state.models.get(query.model) if query.model else None
-    return as_json(region_json(query.check(data, sent.files.get("events"), model, _rules(state, sent))))
+    return as_json(region_json(query.conclude(data, sent.files.get("events"), model, _rules(state, sent))))
 
 
 def _watched(state: ServerState, sent: Sent) -> Response:

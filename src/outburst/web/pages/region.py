@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from outburst.errors import InputError
 from outburst.files import Upload
-from outburst.regions.conclusion import RegionalCheck
+from outburst.regions.conclusion import ConcludedRegion
 from outburst.regions.entries import region_json
 from outburst.report.document import Document
 from outburst.report.html import render_fragment, render_page
@@ -33,7 +33,7 @@ router = APIRouter(prefix="/region")
 
 @dataclass(frozen=True)
 class SentRegion:
-    check: RegionalCheck
+    check: ConcludedRegion
     file: Upload
     events: Upload | None
     query: RegionQuery
@@ -55,7 +55,7 @@ class SentRegion:
 def concluded(state: Held, sent: Drafted) -> SentRegion:
     note, file, events, model = sent.take("note"), sent.file(), sent.files.get("events"), state.model_in(sent)
     query = as_shown(state, sent, RegionQuery, file, model)
-    return SentRegion(query.check(file, events, model, state.rules), file, events, query, note)
+    return SentRegion(query.conclude(file, events, model, state.rules), file, events, query, note)
 
 
 Concluded = Annotated[SentRegion, Depends(concluded)]
@@ -75,7 +75,7 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
     problems, shown, account = found.problems, None, None
     if found.table is not None and not problems:
         try:
-            check = found.query.check(found.table, sent.files.get("events"), model, state.rules)
+            check = found.query.conclude(found.table, sent.files.get("events"), model, state.rules)
             shown, account = render_fragment(on_your_word(region_document(check), found.query)), check.points
         except InputError as error:
             problems = [error.message]
