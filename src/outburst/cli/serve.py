@@ -29,6 +29,13 @@ from outburst.language import LANGUAGES, say
     "--host", say("The address to listen on. Any but loopback needs a token."), "ADDRESS", default="127.0.0.1"
 )
 @option("--token", say("A secret that visitors must give; by default, OUTBURST_TOKEN."), "TEXT")
+@option(
+    "--sensors",
+    say("Follow the monitoring system's folder of upload files."),
+    "DIR",
+    type=PATH,
+    envvar="OUTBURST_SENSORS",
+)
 @RULES
 @option("--browser/--no-browser", say("Open the app in the browser."), default=True)
 @option("--lang", LANGUAGE_HELP, type=click.Choice(LANGUAGES))
@@ -37,6 +44,7 @@ def serve(
     workspace: Path,
     host: str,
     token: str | None,
+    sensors: Path | None,
     rules: Path | None,
     browser: bool,
     lang: str | None,
@@ -45,9 +53,10 @@ def serve(
 
     token = os.environ.get("OUTBURST_TOKEN") if token is None else token
     folder = workspace.expanduser().absolute()
+    sensors = sensors and sensors.expanduser().absolute()
 
     page = f"language/{lang}" if lang else ""
-    if browser and (running := server.running_address(host, port, folder, rules)):
+    if browser and (running := server.running_address(host, port, folder, rules, sensors)):
         print(say("outburst is already running at {address}.", address=running))
         server.open_browser(running + page).join(timeout=10)
         return
@@ -59,4 +68,4 @@ def serve(
             server.open_browser(address + page)
 
     with suppress(KeyboardInterrupt):
-        server.serve(host, port, folder, token, rules, ready)
+        server.serve(host, port, folder, token, rules, ready, sensors)

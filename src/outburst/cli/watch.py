@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 @command(
     say("Replay or follow a methane sensor, with alarms and trend warnings."),
-    file=say("A monitoring system's export of methane readings."),
+    file=say("A monitoring system's export of methane readings, or its folder of upload files."),
 )
 @FILE
 @option("--column", say("A header or a sensor's name; by default, all for methane."), "COL", multiple=True)
@@ -44,7 +44,9 @@ if TYPE_CHECKING:
     multiple=True,
 )
 @option("--good-status", say("A status that means that the sensor is working."), "WORD", multiple=True)
-@option("--follow", say("Keep reading as the file grows, until Ctrl+C."), is_flag=True)
+@option("--follow", say("Keep reading as the file or folder grows, until Ctrl+C."), is_flag=True)
+@option("--since", say("Leave out a folder's files from before this date."), "DATE")
+@option("--workspace", say("Keep a followed folder's readings here, and resume from them."), "DIR", type=PATH)
 @option("--silence", say("The longest wait for a reading; by default, three intervals."), "SECONDS")
 @option("--day-first/--month-first", say("How to read a date such as 03/04/2025."), default=None)
 @option(

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -18,7 +20,9 @@ from outburst.report.document import Document
 from outburst.report.watching import watch_document
 from outburst.rules import Rulebook
 from outburst.sensors.notices import Notice
+from outburst.sensors.uploads.replay import is_uploads
 from outburst.workflows import watch as workflow
+from outburst.workflows.watch_folder import follow_folder
 
 if TYPE_CHECKING:
     from outburst.assessment.reassessing import Face
@@ -105,12 +109,15 @@ def watch(
     rules: Rules = None,
     model: Any = None,
     face: Any = None,
+    since: str | date | None = None,
+    workspace: str | Path | None = None,
     **keywords: Any,
 ) -> WatchResult | Iterator[Notice | Finding]:
-    """Replay a monitoring export, given as a file or a data frame: alarms, trends, silences and forecasts.
+    """Replay an export, a data frame or a folder of upload files: alarms, trends, silences and forecasts.
 
-    With ``follow``, yield events and findings for ever as the file grows. With ``model`` and ``face``, assess
-    that face as its slope changes; the keywords of ``predict`` then apply too.
+    With ``follow``, yield events and findings for ever as the file or the folder grows. With ``model`` and
+    ``face``, assess that face as its slope changes; the keywords of ``predict`` then apply too. A folder's
+    files are read from ``since``, and a followed folder's readings are kept in ``workspace``.
 
     >>> watch({"回风T2": [0.4, 1.1]}, interval="30s").to_frame()["kind"].to_list()
     ['alarm', 'power_cut']
@@ -126,14 +133,37 @@ def watch(
         from outburst.library.predict import opened
 
         assessed = reassessing.Face(opened(model), face, site, stated.alarm_at)
-    arguments = (options.watching(site.rules), options.reading(), assessed)
+    arguments = (replace(options.watching(site.rules), since=_moment(since)), options.reading(), assessed)
+    is_folder = isinstance(data, str | Path) and Path(data).is_dir()
+    if since and not is_folder:
+        raise InputError(say("{setting} is for a folder of upload files.", setting=Setting("since")))
+    if workspace and not (is_folder and follow):
+        raise InputError(
+            say("{setting} needs a folder of upload files, and --follow.", setting=Setting("workspace"))
+        )
     if not follow:
         return WatchResult(workflow.watch(data, *arguments))
+    if is_folder:
+        return follow_folder(Path(data), *arguments, Path(workspace).expanduser() if workspace else None)
+    if is_uploads(data):
+        raise InputError(say("An upload file does not grow. Follow the folder that holds it."))
     if not isinstance(data, str | Path):
         raise InputError(
             say("--follow needs an ordinary file, and there is none at {path}.", path=type(data).__name__)
         )
     return workflow.follow(Path(data), *arguments)
+
+
+def _moment(since: str | date | None) -> datetime | None:
+    try:
+        return datetime.fromisoformat(str(since)) if since else None
+    except ValueError:
+        problem = say(
+            '{setting} takes a date such as 2025-03-04 or "2025-03-04 08:00"; got "{given}".',
+            setting=Setting("since"),
+            given=since,
+        )
+        raise InputError(problem) from None
 
 
 def _each(given: str | int | tuple[str | int, ...] | None) -> tuple[str, ...]:

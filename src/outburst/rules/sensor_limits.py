@@ -47,21 +47,23 @@ class OwnLimits(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class SensorSection(Struct, forbid_unknown_fields=True, frozen=True):
-    """A rule file's ``[sensors]``: each sensor's place, and each place's stricter limits."""
+    """A rule file's ``[sensors]``: sensors' places, places' stricter limits, and points not to watch."""
 
     places: dict[str, str] = {}
     limits: dict[str, OwnLimits] = {}
+    set_aside: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class SensorRules:
-    """``places`` gives sensors, by name, their keys in ``limits``."""
+    """``places`` gives sensors, by name, their keys in ``limits``. ``set_aside`` is for upload files."""
 
     source: Bilingual
     edition: str
     article: str
     limits: Mapping[str, PlaceLimits]
     places: Mapping[str, str] = field(default_factory=dict)
+    set_aside: tuple[str, ...] = ()
 
     @property
     def citation(self) -> Message:
@@ -90,7 +92,7 @@ class SensorRules:
             statutory = self.at(place)
             limits[statutory.place] = _tightened(statutory, own)
         places = {sensor: self.at(place).place for sensor, place in section.places.items()}
-        return replace(self, limits=limits, places=places)
+        return replace(self, limits=limits, places=places, set_aside=section.set_aside)
 
 
 @cache

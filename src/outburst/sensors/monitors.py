@@ -40,7 +40,8 @@ class Monitors:
             if name not in self.by_sensor:
                 limits, _, stricter = batch.placements[name]
                 self.by_sensor[name] = Monitor(limits, self._interval, self._patience, stricter)
-            self._heard[name] = (int(readings.times[-1]), now)
+            newest = int(readings.times.max())
+            self._heard[name] = (max(newest, self._heard.get(name, (newest,))[0]), now)
             notices += self._notices(name, readings, self.by_sensor[name].feed(readings), batch.dated)
         for question, time in batch.questions:
             raised = QuestionRaised(question, int(question.rows[0]), time)

@@ -1,12 +1,10 @@
 """An event with its sensor, as ``watch`` gives it out."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
 from outburst.sensors.exports.account import SensorQuestion
-
-_EPOCH = datetime(1970, 1, 1)
-_MILLISECOND = timedelta(milliseconds=1)
+from outburst.sensors.moments import moment_of
 
 
 class Happening(Protocol):
@@ -45,7 +43,7 @@ class Notice(NamedTuple):
 
     @property
     def moment(self) -> datetime | None:
-        return _EPOCH + _MILLISECOND * self.event.time if self.dated else None
+        return moment_of(self.event.time) if self.dated else None
 
     def to_json(self) -> dict[str, Any]:
         event, moment = self.event, self.moment

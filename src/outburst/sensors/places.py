@@ -32,7 +32,7 @@ _ELSEWHERE = re.compile(
 _LOCAL_RETURN = re.compile(
     r"工作面|[综采掘][采掘放进煤]?面|掘进|[采盘]区|回顺|顺槽|中部"
     r"|\b(face|longwall|heading|panel|district|lw|tail ?gate|mid)"
-    r"|^(回风|[巷道流侧]|甲烷|瓦斯|[高低]?浓度|传感器|探头|激光|监测|实时|最大|平均|值|\W"
+    r"|^(回风|[巷道流侧]|甲烷|瓦斯|[高低]?浓度|传感器|探头|激光|环境|监测|实时|最大|平均|值|\W"
     r"|\b(return|air(way|flow)?|methane|gas|sensor|value|reading|concentration|max|mean|min|ppm|lel|vol"
     r"|[a-z]{0,2}\d[a-z\d]*)\b)*+$"
 )

@@ -16,12 +16,12 @@ from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.reader import Export, read_export
 from outburst.sensors.monitoring.series import SensorSeries
 from outburst.sensors.monitoring.silence import Freezes
-from outburst.sensors.monitoring.slope import SLOPE_UNIT, dynamic_slopes
+from outburst.sensors.monitoring.slope import SLOPE_UNIT, WINDOW_MINUTES, dynamic_slopes
 from outburst.sensors.series_choice import SeriesChoice
 
 __all__ = ["SLOPE_UNIT", "window_of", "with_dynamic_slope", "with_slope_column"]
 KEY = "dynamic_slope"
-WINDOW_MINUTES, LONGEST_WINDOW_MINUTES = 30.0, 30 * 24 * 60
+LONGEST_WINDOW_MINUTES = 30 * 24 * 60
 
 
 def window_of(series: SeriesChoice) -> float:

@@ -80,6 +80,21 @@ async def health(request: Request) -> Response:
     return as_json({"status": "ok", "version": __version__, "rules": state_of(request).rules.to_json()})
 
 
+@router.get("/sensors", openapi_extra=typed(dict[str, Any]))
+def list_sensors(request: Request, state: Held) -> Response:
+    """The followed "folder", any "problem" in reading it, and how each of the "sensors" stands now."""
+    feed = request.app.state.sensor_feed
+    return as_json(
+        {
+            "folder": str(feed.folder) if feed.folder else None,
+            "problem": str(feed.problem) if feed.problem else None,
+            "files_to_read": feed.unread,
+            "questions": [question.to_json() for question in list(feed.questions)],
+            "sensors": [standing.to_json() for standing in state.sensors.standings()],
+        }
+    )
+
+
 @router.get("/models", openapi_extra=typed(KeptModels))
 def list_models(state: Held) -> Response:
     """The models in the workspace, the newest first."""

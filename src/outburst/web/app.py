@@ -20,6 +20,7 @@ from outburst.web.pages import (
     example,
     face,
     history,
+    live_sensors,
     models,
     region,
     sensors,
@@ -29,21 +30,30 @@ from outburst.web.pages import (
 )
 from outburst.web.pages import workspace as workspace_page
 from outburst.web.refusals import refusal
+from outburst.web.sensor_feed import SensorFeed
 from outburst.web.state import ServerState
 
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
-def create_app(workspace: Path, token: str | None = None, rule_file: Path | None = None) -> FastAPI:
+def create_app(
+    workspace: Path,
+    token: str | None = None,
+    rule_file: Path | None = None,
+    sensor_folder: Path | None = None,
+) -> FastAPI:
     """Requests that ask for no language get the current one."""
+    feed = SensorFeed(sensor_folder, workspace, lambda: app.state.outburst.rules.sensors)
     # FastAPI's own documentation pages load their scripts from the network.
-    app = FastAPI(
+    app: FastAPI = FastAPI(
         title="outburst",
         version=__version__,
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        lifespan=feed.lifespan,
     )
+    app.state.sensor_feed = feed
     app.state.outburst = ServerState.opened(workspace, token, rule_file)
     app.include_router(api.router)
     app.include_router(board_api.router)
@@ -54,6 +64,7 @@ def create_app(workspace: Path, token: str | None = None, rule_file: Path | None
         region,
         training,
         sensors,
+        live_sensors,
         models,
         history,
         workspace_page,

@@ -50,11 +50,12 @@ def serve(
     token: str | None,
     rule_file: Path | None,
     ready: Callable[[str], None],
+    sensor_folder: Path | None = None,
 ) -> None:
     """Runs until interrupted. ``ready`` is called with the address once connections are accepted."""
     check_exposure(host, token)
     with _listening(host, port) as listener:
-        app = create_app(workspace, token, rule_file)
+        app = create_app(workspace, token, rule_file, sensor_folder)
         config = uvicorn.Config(
             app,
             log_level="warning",
@@ -71,8 +72,10 @@ def serve(
         uvicorn.Server(config).run([listener])
 
 
-def running_address(host: str, port: int, workspace: Path, rule_file: Path | None) -> str | None:
-    """Where this version already serves this workspace under these rules, if it does."""
+def running_address(
+    host: str, port: int, workspace: Path, rule_file: Path | None, sensor_folder: Path | None = None
+) -> str | None:
+    """Where this version already serves this workspace under these rules, with these sensors, if it does."""
     rules = load_rules(rule_file) if rule_file else workspace_rules(workspace)
     address, expected = _address(host, port), (__version__, rules.to_json())
     with (
@@ -82,6 +85,10 @@ def running_address(host: str, port: int, workspace: Path, rule_file: Path | Non
         if _is_loopback(host) and (workspace / _ADDRESS_FILE).read_text(encoding="utf-8") == address:
             server.request("GET", "/api/health")
             health = json.load(server.getresponse())
+            if sensor_folder:
+                server.request("GET", "/api/sensors")
+                if json.load(server.getresponse())["folder"] != str(sensor_folder):
+                    return None
             return address if (health["version"], health["rules"]) == expected else None
     return None
 

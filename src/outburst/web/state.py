@@ -10,6 +10,7 @@ from starlette.requests import Request
 from outburst.assessment.assess import Assessment
 from outburst.model import Model
 from outburst.rules import Rulebook, load_rules
+from outburst.sensors.history import SensorHistory
 from outburst.web.jobs import Jobs
 from outburst.web.queries import PredictQuery, RegionQuery, Sent, receive, receive_several
 from outburst.web.register.register import FaceRegister
@@ -56,6 +57,10 @@ class ServerState:
 
     def model_in(self, sent: Sent) -> Model | None:
         return self.models.get(str(sent.fields["model"])) if "model" in sent.fields else None
+
+    @property
+    def sensors(self) -> SensorHistory:
+        return SensorHistory(self.database.path.parent)
 
     def chosen_model(self, query: PredictQuery | RegionQuery) -> Model | None:
         return self.models.get(query.model) if query.model else None

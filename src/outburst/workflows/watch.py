@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,12 +19,14 @@ from outburst.rules.sensor_limits import SensorRules, statutory_sensor_rules
 from outburst.sensors.exports.following import Follower
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.reader import Export, ExportReader, read_export
+from outburst.sensors.moments import milliseconds
 from outburst.sensors.monitoring.events import KINDS
 from outburst.sensors.monitoring.silence import Stops
 from outburst.sensors.monitoring.slope import SLOPE_UNIT
 from outburst.sensors.monitors import Monitors
 from outburst.sensors.notices import Notice
 from outburst.sensors.places import Placing
+from outburst.sensors.uploads.replay import is_uploads, read_uploads
 
 if TYPE_CHECKING:
     from outburst.assessment.reassessing import Face
@@ -31,7 +34,16 @@ if TYPE_CHECKING:
 POLL_SECONDS = 0.25
 LONGEST_SECONDS = 86_400
 # Habits of a file, such as two readings to each minute's timestamp, which a live log mentions only once.
-_HABITS = ("same_time", "blank_rows", "filled_down", "converted", "absent_sensor", "statistics", "watched")
+_HABITS = (
+    "same_time",
+    "blank_rows",
+    "filled_down",
+    "converted",
+    "absent_sensor",
+    "statistics",
+    "watched",
+    "unreachable",
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,7 @@ class WatchOptions:
 
     ``places`` gives sensors their places by name. ``place`` is for all others, unless their own is stricter.
     ``interval`` is the time between readings, and ``patience`` the longest wait for one, both in seconds.
+    A folder's upload files are read from ``since``.
     """
 
     columns: Sequence[str] = ()
@@ -50,6 +63,7 @@ class WatchOptions:
     places: Mapping[str, str] = field(default_factory=dict)
     good_statuses: Sequence[str] = ()
     rules: SensorRules = field(default_factory=statutory_sensor_rules)
+    since: datetime | None = None
 
     def __post_init__(self) -> None:
         self.for_export(None)
@@ -67,7 +81,13 @@ class WatchOptions:
     def for_export(self, reading: ReadOptions | None) -> ExportOptions:
         placing = Placing(self.rules, self.place, self.places)
         return ExportOptions(
-            self.columns, self.interval, self.day_first, reading or ReadOptions(), placing, self.good_statuses
+            self.columns,
+            self.interval,
+            self.day_first,
+            reading or ReadOptions(),
+            placing,
+            self.good_statuses,
+            milliseconds(self.since) if self.since else 0,
         )
 
 
@@ -136,10 +156,10 @@ def watch(
     reading: ReadOptions | None = None,
     face: "Face | None" = None,
 ) -> Watch:
-    """Replay a whole export. With ``face``, a model assesses that face as the slope changes."""
+    """Replay an export, or upload files. With ``face``, a model assesses that face as the slope changes."""
     options = options or WatchOptions()
-    monitors, findings = _monitors(options, face)
-    export = read_export(source, options.for_export(reading))
+    monitors, findings = monitors_for(options, face)
+    export = (read_uploads if is_uploads(source) else read_export)(source, options.for_export(reading))
     notices = monitors.feed(export, 0.0) + monitors.wait(export.end, export.dated, 0.0)
     notices.sort(key=lambda notice: notice.event.time)
     chances = {name: monitor.chances for name, monitor in monitors.by_sensor.items()}
@@ -156,7 +176,7 @@ def follow(
 ) -> Iterator[Notice | Finding]:
     """Read what a file holds, and then what is added, for ever. Nothing is kept once it is given out."""
     options = options or WatchOptions()
-    (monitors, findings), reader = _monitors(options, face), ExportReader(options.for_export(reading))
+    (monitors, findings), reader = monitors_for(options, face), ExportReader(options.for_export(reading))
     follower = Follower(path, reading.encoding if reading else None, reader.expected)
     yield from findings
     started, nobody, timeline = clock(), Stops(options.interval, options.patience), reader.timeline
@@ -166,7 +186,7 @@ def follow(
         if body is not None:
             batch = reader.read(body)
             coverage = reader.account.coverage([*dict.fromkeys([*monitors.by_sensor, *batch.channels])])
-            yield from _once([Finding("watched", coverage), *batch.findings], told)
+            yield from without_habits([Finding("watched", coverage), *batch.findings], told)
             yield from monitors.feed(batch, clock())
         yield from findings
         if not busy:
@@ -176,7 +196,7 @@ def follow(
             sleep(POLL_SECONDS)
 
 
-def _monitors(options: WatchOptions, face: "Face | None") -> tuple[Monitors, list[Finding]]:
+def monitors_for(options: WatchOptions, face: "Face | None") -> tuple[Monitors, list[Finding]]:
     if face is None:
         return Monitors(options.interval, options.patience, None), []
     from outburst.assessment.reassessing import FaceWatch
@@ -185,7 +205,8 @@ def _monitors(options: WatchOptions, face: "Face | None") -> tuple[Monitors, lis
     return Monitors(options.interval, options.patience, assessor), assessor.findings
 
 
-def _once(findings: list[Finding], told: set[str]) -> Iterator[Finding]:
+def without_habits(findings: list[Finding], told: set[str]) -> Iterator[Finding]:
+    """Leaves out a habit that was already ``told``."""
     for finding in findings:
         if (sentence := str(finding.message)) not in told:
             yield finding

@@ -1,91 +1,34 @@
-"""The part that each column of a monitoring export plays. A column that plays none is asked about."""
+"""An export's columns gathered into sensors, each with its own statuses, units and limits."""
 
 import re
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
 from outburst import catalogue
-from outburst.catalogue.spelling import fold, plain, squash
+from outburst.catalogue.spelling import fold, squash
 from outburst.errors import InputError
 from outburst.language import Setting, say
-from outburst.reading.cells import absence, is_figure
 from outburst.reading.grid import excerpt
 from outburst.reading.layout import Body
 from outburst.reading.table import no_such_column, position, unique_names
 from outburst.sensors.exports.names import (
-    MACHINE,
     MAXIMUM,
     MEAN,
     METHANE,
     STATISTICS,
-    Measurand,
-    is_other_unit,
-    quantity_of,
     stem,
-    unit_named,
 )
 from outburst.sensors.exports.options import ExportOptions
-from outburst.sensors.exports.statuses import ALARM_WORD, QUESTION, REMARKS, SOURCE, Status, status_of
+from outburst.sensors.exports.roles import NAME_HEADERS, SENSOR_WORD, SITE_HEADER, SUFFIXES, Role, guess_role
+from outburst.sensors.exports.statuses import ALARM_WORD
 from outburst.sensors.exports.timestamps import Timestamps
 from outburst.sensors.places import words_apart
 
-
-class Role(Enum):
-    """``NAME``, ``TYPE`` and ``LABEL`` tell sensors apart; a ``LABEL`` is text under a header not known."""
-
-    METHANE = auto()
-    OTHER = auto()
-    SET_ASIDE = auto()
-    UNKNOWN = auto()
-    NAME = auto()
-    TYPE = auto()
-    LABEL = auto()
-    UNIT = auto()
-    STATUS = auto()
-    REMARK = auto()
-    SETTING = auto()
-    SERIAL = auto()
-    HARMLESS = auto()
-
-
-_SENSOR = r"(传感器|测点|监测点|探头|设备|sensor|tag|point|channel|device)"
-_CODE = rf"{_SENSOR}(编?号|编码|id|no|code)|点号"
-# A sensor's name is made of these columns, in this order.
-_NAMES = (_CODE, rf"{_SENSOR}(名称?|name)?|名称|name", r"(安装|传感器|测点|监测)?(地点|位置)|location|place")
-_STATION = r"分站|通道|(sub)?station"
-_SITE = (
-    rf"(工作面|巷道|区域|采区|站点|face|heading|roadway|area|district|site|{_STATION})"
-    r"(名称?|编?号|name|id|no)?"
-)
-_VALUE = (
-    r"((监测|实时|检测|测量|当前|采样|测点|数)?值|浓度|读数"
-    r"|(current|measured)?(value|reading|concentration)s?)?"
-)
-_BY_HEADER = (
-    (Role.TYPE, rf"{_SENSOR}?(类型|类别|种类|type)|参数|监测项目|parameter|quantity|measurand"),
-    (Role.SERIAL, r"编号|id|no|num(ber)?"),
-    (
-        Role.HARMLESS,
-        r"序号|行号|#|index|row|unnamed0|(值班|监测|监控|操作|记录)[人员]+|班次|operator|shift"
-        r"|(矿井?|煤矿)(名称?|编[号码])?|mine|断电(范围|区域)",
-    ),
-    (Role.REMARK, f"{REMARKS}|{SOURCE}"),
-)
-# These may follow a sensor's name, and then belong to that sensor.
-_SUFFIXES = (
-    (Role.UNIT, r"(计量)?单位|\bunits?"),
-    (
-        Role.SETTING,
-        r"(报警|断电|复电|预警)(值|点|浓度|门限|阈值|[上下]限)|门限|阈值|限值|[上下]限|量程"
-        r"|(?<!over )(?<!above )\b(limit|threshold|set ?point|(restore|reset)( level)?)",
-    ),
-    (Role.STATUS, rf"{QUESTION}|状[态况]|质量|\b(status|state|quality|flag)"),
-)
 _GENERIC = re.compile(
-    rf"{_SENSOR}|数据|运行|工作$|通[讯信]|是否|报警|断电|复电|\b(data|alarm|trip|power|cut|upper|high)\b|\(.*\)"
+    rf"{SENSOR_WORD}|数据|运行|工作$|通[讯信]|是否|报警|断电|复电|\b(data|alarm|trip|power|cut|upper|high)\b|\(.*\)"
 )
+_WORD = re.compile(r"[一-鿿]|[^\W一-鿿]+")
+_READINGS = (Role.METHANE, Role.OTHER, Role.SET_ASIDE, Role.UNKNOWN)
 _ATTACHED = (Role.UNIT, Role.SETTING, Role.STATUS, Role.REMARK)
-_SAMPLE = 30
 
 
 @dataclass(frozen=True)
@@ -117,111 +60,72 @@ class SensorColumns:
         return list(dict.fromkeys([*self.names, *self.having(Role.NAME, Role.LABEL, Role.TYPE)]))
 
     def locates(self, at: int) -> bool:
-        return re.fullmatch(f"{_NAMES[-1]}|{_SITE}", squash(self.headers[at])) is not None
+        return re.fullmatch(f"{NAME_HEADERS[-1]}|{SITE_HEADER}", squash(self.headers[at])) is not None
 
 
 def assign_roles(body: Body, options: ExportOptions, stamps: Timestamps) -> SensorColumns:
     headers = unique_names(
         header or f"[{letter}]" for header, letter in zip(body.headers, body.letters, strict=True)
     )
-    samples = {
-        at: body.columns[at].head(_SAMPLE).to_list() for at in range(len(headers)) if at not in stamps.columns
-    }
-    times = [at for at in stamps.reserved if not ALARM_WORD.search(words_apart(headers[at]))]
-    roles = {
-        at: Role.HARMLESS if at in times else _role(body.headers[at], cells) for at, cells in samples.items()
-    }
-    in_rows = any(role in (Role.NAME, Role.TYPE, Role.LABEL) for role in roles.values())
-    for key, role in (("ignore", Role.SET_ASIDE), (METHANE.key, Role.METHANE)):
-        for name in options.mapped_to(key):
-            if (at := position(name, headers)) is not None:
-                roles[at] = role
-            elif not in_rows:
-                raise no_such_column(body.origin, name, headers)
-    chosen, sensors = [], []
-    for name in options.columns:
-        if found := _named(name, headers, roles):
-            chosen += found
-        elif in_rows:
-            sensors.append(name)
-        else:
-            raise no_such_column(body.origin, name, headers)
+    roles = _guessed_roles(body, headers, stamps)
+    sensors_in_rows = any(role in (Role.NAME, Role.TYPE, Role.LABEL) for role in roles.values())
+    mapped, unmatched = _mapped_roles(options, headers)
+    roles |= mapped
+    named = {name: _named(name, headers, roles) for name in options.columns}
+    chosen = [at for found in named.values() for at in found]
+    sensors = [name for name, found in named.items() if not found]
+    if not sensors_in_rows and (absent := unmatched + sensors):
+        raise no_such_column(body.origin, absent[0], headers)
     values = [at for at, role in roles.items() if role in (Role.METHANE, Role.UNKNOWN) or at in chosen]
     groups = _groups(values, headers)
     watched = _watched(groups, roles, chosen, body)
+    unwatched = Role.SET_ASIDE if chosen else Role.UNKNOWN
     for group in groups:
-        unwatched = Role.SET_ASIDE if chosen else Role.UNKNOWN
         roles |= dict.fromkeys(group, Role.METHANE if group in watched else unwatched)
     gauges = [_gauge(group, headers, roles) for group in watched]
-    # A status, unit or limit of a column that is not watched shares that column's fate.
-    attached = {at for gauge in gauges for each in gauge.attached.values() for at in each}
-    roles |= {
-        at: Role.UNKNOWN
-        if any(roles[owner] is Role.UNKNOWN for owner in _owners(at, headers, roles))
-        else Role.SET_ASIDE
-        for at, role in roles.items()
-        if role in _ATTACHED and at not in attached
+    roles |= _roles_of_unattached(gauges, headers, roles)
+    return SensorColumns(headers, roles, gauges, _name_columns(headers, roles), sensors)
+
+
+def _guessed_roles(body: Body, headers: list[str], stamps: Timestamps) -> dict[int, Role]:
+    """Of every column but those that time the rows. Other times are harmless, unless they are an alarm's."""
+    times = [at for at in stamps.reserved if not ALARM_WORD.search(words_apart(headers[at]))]
+    return {
+        at: Role.HARMLESS if at in times else guess_role(body.headers[at], body.columns[at])
+        for at in range(len(headers))
+        if at not in stamps.columns
     }
-    names = [
-        at
-        for pattern in _NAMES
-        for at, role in roles.items()
-        if role is Role.NAME and re.fullmatch(pattern, squash(headers[at]))
-    ]
-    return SensorColumns(
-        headers, roles, gauges, names or [at for at in roles if roles[at] is Role.NAME], sensors
-    )
 
 
-def _role(header: str, sample: list[str | None]) -> Role:
-    """By the header where that can be, since a followed file may show only one row at first."""
-    key, words = squash(header), words_apart(header)
-    cells = [plain(cell) for cell in sample if cell and not absence(cell)]
-    fractions = any(re.fullmatch(r"[<>]?-?\d{1,2}[.,]\d+ ?%?", cell) for cell in cells)
-    wordy = 2 * sum(map(_is_label, cells)) > len(cells)
-    if re.fullmatch(_CODE, key) or (not fractions and any(re.fullmatch(each, key) for each in _NAMES)):
-        return Role.NAME
-    if re.fullmatch(_SITE, key) and not fractions and cells:
-        return (
-            Role.NAME
-            if wordy or all(len(cell) > 2 for cell in cells) or re.search(f"号|id|no|{_STATION}", key)
-            else Role.UNKNOWN
-        )
-    for role, pattern in _BY_HEADER:
-        if re.fullmatch(pattern, key) and not fractions:
-            return Role.LABEL if role is Role.SERIAL and len(set(cells)) < len(cells) else role
-    for role, pattern in _SUFFIXES:
-        if found := re.search(rf"({pattern}) ?(\(.*\))?$", words):
-            owner = words[: found.start()]
-            return (
-                Role.OTHER
-                if quantity_of(owner) is Measurand.OTHER or re.search(rf"({MACHINE}) ?$", owner)
-                else role
-            )
-    quantity, known = quantity_of(header), catalogue.recognise(header)
-    if (
-        quantity is Measurand.METHANE
-        or known is METHANE
-        or (header and re.fullmatch(_VALUE, squash(stem(header))))
-    ):
-        return Role.METHANE
-    if ALARM_WORD.search(words):
-        return Role.STATUS
-    if quantity is Measurand.OTHER or (
-        known and known.role == "input" and known.unit and not re.search("%|ppm", words) and len(key) > 3
-    ):
-        return Role.OTHER
-    if cells and all(unit_named(cell) or is_other_unit(cell) for cell in cells):
-        return Role.UNIT
-    if wordy and sample[0]:
-        return Role.LABEL
-    return Role.REMARK if cells and not any(re.search(r"\d", cell) for cell in cells) else Role.UNKNOWN
+def _mapped_roles(options: ExportOptions, headers: list[str]) -> tuple[dict[int, Role], list[str]]:
+    """The roles that the user gave to columns, and the names given that are no column's."""
+    roles, unmatched = {}, []
+    for key, role in (("ignore", Role.SET_ASIDE), (METHANE.key, Role.METHANE)):
+        for name in options.mapped_to(key):
+            if (at := position(name, headers)) is None:
+                unmatched.append(name)
+            else:
+                roles[at] = role
+    return roles, unmatched
 
 
-def _is_label(cell: str) -> bool:
-    """Neither a reading, however it is marked, nor a status."""
-    reading = is_figure(cell) or re.match(r"\W*(\d+[.,]\d|\d+ ?(\W|ppm|$))", cell)
-    return not reading and status_of(cell) is Status.UNKNOWN
+def _roles_of_unattached(gauges: list[Gauge], headers: list[str], roles: dict[int, Role]) -> dict[int, Role]:
+    """A status, unit or limit of a column that is not watched shares that column's fate."""
+    attached = {at for gauge in gauges for each in gauge.attached.values() for at in each}
+    fates = {}
+    for at, role in roles.items():
+        if role in _ATTACHED and at not in attached:
+            owner_roles = [roles[owner] for owner in _owners(at, headers, roles)]
+            fates[at] = Role.UNKNOWN if Role.UNKNOWN in owner_roles else Role.SET_ASIDE
+    return fates
+
+
+def _name_columns(headers: list[str], roles: dict[int, Role]) -> list[int]:
+    """The code, the name and the location, in that order; or else any column that names a site."""
+    naming = [at for at, role in roles.items() if role is Role.NAME]
+    return [
+        at for pattern in NAME_HEADERS for at in naming if re.fullmatch(pattern, squash(headers[at]))
+    ] or naming
 
 
 def _named(name: str, headers: list[str], roles: dict[int, Role]) -> list[int]:
@@ -240,7 +144,7 @@ def _groups(values: list[int], headers: list[str]) -> list[list[int]]:
     latest: dict[str, dict[int | None, int]] = {}
     places: dict[str, int] = {}
     for at in values:
-        name = re.sub(r" \(\d+\)$", "", headers[at])
+        name = _as_written(headers[at])
         key = fold(stem(name))
         statistic = next((k for k, each in enumerate(STATISTICS) if each.search(name)), None)
         if key not in latest or statistic in latest[key]:
@@ -286,25 +190,30 @@ def _gauge(group: list[int], headers: list[str], roles: dict[int, Role]) -> Gaug
 
 def _owners(column: int, headers: list[str], roles: dict[int, Role]) -> set[int]:
     """The readings that a status, unit or limit is about: those it names, those on its left, or else all."""
-    readings = [
-        at for at, role in roles.items() if role in (Role.METHANE, Role.OTHER, Role.SET_ASIDE, Role.UNKNOWN)
-    ]
-    words = words_apart(headers[column])
-    for _, pattern in _SUFFIXES:
-        words = re.sub(rf"({pattern}) ?(\(.*\))?$", "", words)
-    if owner := re.findall(r"[一-鿿]|[^\W一-鿿]+", _GENERIC.sub(" ", words)):
-        own = {at: re.findall(r"[一-鿿]|[^\W一-鿿]+", words_apart(stem(headers[at]))) for at in readings}
-        named = {at for at in readings if own[at] == owner} or {
-            at for at in readings if set(owner) <= set(own[at])
-        }
-        if any(roles[at] is not Role.OTHER for at in named):
-            return named
-    repeats = [
-        at
-        for at in roles
-        if re.sub(r" \(\d+\)$", "", headers[at]) == re.sub(r" \(\d+\)$", "", headers[column])
-    ]
+    readings = [at for at, role in roles.items() if role in _READINGS]
+    named = _readings_named_in(headers[column], {at: headers[at] for at in readings})
+    if any(roles[at] is not Role.OTHER for at in named):
+        return named
+    repeats = [at for at in roles if _as_written(headers[at]) == _as_written(headers[column])]
     if len(repeats) > 1 and readings[0] < repeats[0]:
         start = max((at for at in repeats if at < column), default=-1)
         return {at for at in readings if start < at < column} or set(readings)
     return set(readings)
+
+
+def _readings_named_in(header: str, readings: dict[int, str]) -> set[int]:
+    """Those with just the words of a header such as "T1 status", or else with all of them."""
+    words = words_apart(header)
+    for _, pattern in SUFFIXES:
+        words = re.sub(rf"({pattern}) ?(\(.*\))?$", "", words)
+    owner = _WORD.findall(_GENERIC.sub(" ", words))
+    if not owner:
+        return set()
+    words_of = {at: _WORD.findall(words_apart(stem(name))) for at, name in readings.items()}
+    exact = {at for at, each in words_of.items() if each == owner}
+    return exact or {at for at, each in words_of.items() if set(owner) <= set(each)}
+
+
+def _as_written(header: str) -> str:
+    """Without the number that made a repeated header unique."""
+    return re.sub(r" \(\d+\)$", "", header)

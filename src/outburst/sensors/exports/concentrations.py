@@ -16,8 +16,9 @@ from outburst.reading.cells import Form, absence, is_nothing
 from outburst.reading.grid import distinct, excerpt
 from outburst.reading.layout import Body
 from outburst.reading.numbers import parse_numbers
+from outburst.sensors.exports import questions
 from outburst.sensors.exports.account import MOST_SUBJECTS, SensorAccount
-from outburst.sensors.exports.columns import Gauge, Role
+from outburst.sensors.exports.columns import Gauge
 from outburst.sensors.exports.names import (
     LEL,
     METHANE,
@@ -28,6 +29,7 @@ from outburst.sensors.exports.names import (
     unit_within,
 )
 from outburst.sensors.exports.options import ExportOptions
+from outburst.sensors.exports.roles import Role
 from outburst.sensors.exports.statuses import OVER_RANGE, Status, answers_under, status_of
 from outburst.sensors.exports.wording import restore_levels
 from outburst.sensors.places import Placement
@@ -123,12 +125,8 @@ class SensorCells:
     def _ask_cells(self, rows: ExportRows, column: int, unread: Mask) -> None:
         """A cell with no full number is a mere silence only if it is empty or tells of a fault."""
         cells, codes = distinct(rows.cells(column).filter(unread))
-        for code in islice((code for code, cell in enumerate(cells) if not _is_gap(cell)), MOST_SUBJECTS):
-            message = say(
-                '{header}: "{cell}" is not understood. Does it stand for a reading over the limit?',
-                header=rows.body.headers[column],
-                cell=excerpt(cells[code]),
-            )
+        for code in islice((code for code, cell in enumerate(cells) if not is_gap(cell)), MOST_SUBJECTS):
+            message = questions.unread_cell(rows.body.headers[column], cells[code])
             flagged = np.zeros_like(unread)
             flagged[unread] = codes == code
             self._ask("unread_cell", message, rows, flagged, column, cells[code])
@@ -171,13 +169,7 @@ class SensorCells:
         return sizes, known
 
     def _ask_unit(self, rows: ExportRows, flagged: Mask, column: int, unit: str) -> None:
-        message = say(
-            '{sensor}: what is the unit "{unit}"? Its readings are taken as % CH4, and end no '
-            "alarm. State the unit with {setting}.",
-            sensor=self.name,
-            unit=excerpt(unit),
-            setting=Setting("unit"),
-        )
+        message = questions.unknown_unit(self.name, unit)
         self._ask("unknown_unit", message, rows, flagged, column, unit)
 
     def _agreed(self, stated: set[str], given: str | None, body: Body) -> float:
@@ -243,23 +235,10 @@ class SensorCells:
         statuses = np.array(meanings)[codes]
         unknown = [code for code, meaning in enumerate(meanings) if meaning is Status.UNKNOWN]
         for code in unknown[:MOST_SUBJECTS]:
-            message = say(
-                '{header}: what does "{status}" mean? Its readings can raise an alarm, but not end '
-                "one. If the sensor is working, say so with {setting}.",
-                header=header,
-                status=excerpt(cells[code]),
-                setting=Setting("good_status"),
-            )
+            message = questions.unknown_status(header, cells[code])
             self._ask("unknown_status", message, rows, codes == code, column, cells[code])
         disputed = (statuses == Status.ALARM) & ~(peaks >= self.placement.limits.alarm)
-        message = say(
-            "{sensor}: the export reports an alarm under the limit of {limit}%. Does a stricter "
-            "limit apply? Give its place with {setting}, or the mine's limits with {second}.",
-            sensor=self.name,
-            limit=self.placement.limits.alarm,
-            setting=Setting("place"),
-            second=Setting("rules"),
-        )
+        message = questions.reported_alarm(self.name, self.placement.limits.alarm)
         self._ask("reported_alarm", message, rows, disputed, column, self.name)
         faulty = statuses == Status.FAULT
         if not answers.flags:
@@ -346,7 +325,7 @@ def read_concentrations(written: pl.Series, sizes: Floats | float = 1.0) -> tupl
     return values, known & np.isfinite(values)
 
 
-def _is_gap(cell: str) -> bool:
+def is_gap(cell: str) -> bool:
     """Whether a cell is empty, a code such as -999, or a fault, which may follow a number."""
     word = re.sub(r"^-?[\d.]+ ?%? ?\(?(?=[^\d.])|\)$", "", plain(cell))
     is_empty = absence(cell) or is_nothing(cell) or re.fullmatch(r"-[\d.,]+", cell)

@@ -1,5 +1,6 @@
 """The questions about what is not watched: columns that are not understood, and lines outside the table."""
 
+from collections import defaultdict
 from itertools import islice
 
 import numpy as np
@@ -11,15 +12,17 @@ from outburst.language import Setting, say
 from outburst.reading.grid import distinct, excerpt
 from outburst.reading.layout import Body
 from outburst.sensors.exports.account import MOST_SUBJECTS, SensorAccount, enter
-from outburst.sensors.exports.columns import Role, SensorColumns
+from outburst.sensors.exports.columns import SensorColumns
 from outburst.sensors.exports.concentrations import read_concentrations
 from outburst.sensors.exports.names import is_other_unit
 from outburst.sensors.exports.options import ExportOptions
+from outburst.sensors.exports.roles import Role
 from outburst.sensors.exports.statuses import ALARM_WORD, OVER_RANGE
 from outburst.sensors.exports.wording import is_harmless
 from outburst.sensors.places import words_apart
 
 _REMEMBERED_SERIALS = 200
+_MOST_CODES = 8
 _READING = (
     rf"(?i)^\W*[a-z]?\d{{1,2}}[.,]\d+\W*(\(.*\))?$|^\W*[\d.]+ ?(%|ppm)|^[>≥] ?\d"
     rf"|^({OVER_RANGE.pattern})$|{ALARM_WORD.pattern}"
@@ -27,13 +30,32 @@ _READING = (
 _OF_GAS = "(?i)瓦斯|甲烷|ch4|methane"
 
 
-def rows_in_doubt(body: Body, columns: SensorColumns) -> Mask:
-    """Rows that end no alarm: they have no name, or a code that may be a status or another sensor's."""
-    doubtful = _unnamed(body, columns)
-    for at in columns.having(Role.UNKNOWN):
-        if at < len(body.columns):
-            doubtful |= ~body.columns[at].str.contains(r"^-?\d+[.,]\d+%?$").fill_null(True).to_numpy()
-    return doubtful
+class CodeColumn:
+    """A column that is not understood may be a status, or tell sensors apart. Then its codes hold an alarm.
+
+    A row is in doubt while its code is not the column's first. A switch, which has only 0 and 1, casts no
+    doubt, and nor does a measurement, which has decimals or many values.
+    """
+
+    def __init__(self) -> None:
+        self._codes: list[str] = []
+
+    def doubts(self, cells: pl.Series) -> Mask:
+        """For the column's next cells, by those that came before each."""
+        doubtful = np.zeros(len(cells), dtype=bool)
+        if len(self._codes) > _MOST_CODES:
+            return doubtful
+        is_code = ~cells.str.contains(r"^-?\d+[.,]\d+%?$").fill_null(True)
+        firsts = (is_code & cells.is_first_distinct()).arg_true().head(2 * _MOST_CODES + 1)
+        doubtful[:] = self._is_coded()
+        for at in firsts:
+            if cells[at] not in self._codes:
+                self._codes.append(cells[at])
+                doubtful[at:] = self._is_coded()
+        return doubtful & (is_code & ~cells.is_in(self._codes[:1])).to_numpy()
+
+    def _is_coded(self) -> bool:
+        return len(self._codes) <= _MOST_CODES and not set(self._codes) <= {"0", "1"}
 
 
 def _unnamed(body: Body, columns: SensorColumns) -> Mask:
@@ -47,6 +69,15 @@ class Leftovers:
     def __init__(self, options: ExportOptions, account: SensorAccount) -> None:
         self._limit, self._account = options.placing.rules.lowest_alarm, account
         self._serials = pl.Series(dtype=pl.String)
+        self._codes: dict[str, CodeColumn] = defaultdict(CodeColumn)
+
+    def rows_in_doubt(self, body: Body, columns: SensorColumns, order: Ints) -> Mask:
+        """Rows that end no alarm: they have no name, or a code that may be a status or another sensor's."""
+        doubtful = _unnamed(body, columns)
+        for at in columns.having(Role.UNKNOWN):
+            if at < len(body.columns):
+                doubtful[order] |= self._codes[columns.headers[at]].doubts(body.columns[at].gather(order))
+        return doubtful
 
     def check(self, body: Body, columns: SensorColumns, timed: Mask) -> None:
         for role, names in ((Role.OTHER, self._account.other), (Role.SET_ASIDE, self._account.set_aside)):

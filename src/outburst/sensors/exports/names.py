@@ -4,6 +4,7 @@ Words here can only clear a name as plainly another quantity, or have it watched
 """
 
 import re
+from collections.abc import Sequence
 from enum import Enum
 
 from outburst import catalogue
@@ -44,7 +45,7 @@ _OF_GAS = re.compile(
 )
 _OTHER_UNIT = (
     r"m ?/ ?(?:s|min)|m3 ?/ ?(?:s|min|h|t)|l/min|[°º]c|deg ?c|[hkm]?pa|m?bar|mmh(?:g|2o)|% ?rh|kwh?|rpm"
-    r"|hz|t/h"
+    r"|hz|t/h|% ?/ ?(?:s|min|h)"
 )
 _ENDS_IN_OTHER_UNIT = re.compile(rf"(?:^|[(/,]|[^\d\s] ) ?(?:{_OTHER_UNIT}) ?\)?$")
 _ODD_UNIT = re.compile(r"(?:[(/] ?| (?=‰|mg))(?:m?g ?/ ?(?:m3|l)|m?[av]|‰|ppb|ppt) ?\)?$")
@@ -62,6 +63,12 @@ _IN_PASSING = re.compile(
 )
 _NUMBERING = re.compile(r"\b(?:[a-z]{0,3}\d\w*|[a-z])\b")
 _ROADWAY = re.compile(r"巷道?|顺槽|硐室|隅角|[风流侧]|\b(?:airway|road(?:way)?|gate|corner)\b")
+_INSIDE_PIPE = re.compile(
+    r"(?:管[道路]|\bpipe(?:line)?\b)"
+    r"(?:[内中]|[高低]负压|[进入]口|激光|红外|[高低]?浓度?|甲烷|瓦斯|传感器|\b(?:ch4|methane|gas|sensor|\d+)\b|\W)*+$"
+)
+_AMBIENT = re.compile(r"环境|\b(?:ambient|near|beside|by|at|above|under|over|downwind)\b")
+_EQUIPMENT = re.compile(rf"(?:{MACHINE}|断电|分站|电源|报警|开关)[器量]?(?:状态)?$")
 
 
 class Measurand(Enum):
@@ -101,6 +108,21 @@ def _is_about_other(text: str) -> bool:
     ).split()
     rest = _ROADWAY.sub(" ", PLACE_WORD.sub(" ", " ".join(words))).split()
     return words[-1:] == ["quantity"] or set(rest) == {"quantity"}
+
+
+def is_in_pipe(names: Sequence[str]) -> bool:
+    """Whether a sensor's type or name puts it inside a drainage pipe, and not in the air near one.
+
+    >>> [is_in_pipe([name]) for name in ("采面回风埋管管道", "管道甲烷", "抽放管路出口下风侧", "管道井甲烷")]
+    [True, True, False, False]
+    """
+    texts = [words_apart(stem(name)) for name in names]
+    return any(map(_INSIDE_PIPE.search, texts)) and not any(map(_AMBIENT.search, texts))
+
+
+def is_equipment(kind: str) -> bool:
+    """Whether a point's type is that of a machine or a switch, which has a state and no concentration."""
+    return _EQUIPMENT.search(words_apart(kind)) is not None
 
 
 def is_only_average(name: str) -> bool:

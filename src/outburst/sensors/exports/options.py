@@ -16,7 +16,8 @@ from outburst.sensors.places import Placing
 class ExportOptions:
     """``columns`` are headers or sensor names. ``interval``, in seconds, times rows that have no times.
 
-    ``good_statuses`` are the export's own words or codes for a working sensor.
+    ``good_statuses`` are the export's own words or codes for a working sensor. A folder's files are read from
+    ``since``, in milliseconds.
     """
 
     columns: Sequence[str] = ()
@@ -25,6 +26,7 @@ class ExportOptions:
     reading: ReadOptions = field(default_factory=ReadOptions)
     placing: Placing = field(default_factory=Placing)
     good_statuses: Sequence[str] = ()
+    since: int = 0
 
     def __post_init__(self) -> None:
         for written in self.reading.units.values():

@@ -19,18 +19,20 @@ from outburst.findings import Finding
 from outburst.language import Setting, say
 from outburst.reading import limits
 from outburst.reading.delimited import read_delimited
-from outburst.reading.grid import Origin, SheetCells, excerpt, letter_of
+from outburst.reading.grid import Origin, SheetCells, letter_of
 from outburst.reading.layout import Body, lay_out
 from outburst.reading.records import columns_of, fingerprint
 from outburst.reading.sources import sheet_with_table
 from outburst.reading.table import no_such_column, position
 from outburst.reading.workbook import Workbook, is_workbook
 from outburst.sensors.exports.account import SensorAccount, SensorQuestion
-from outburst.sensors.exports.columns import Gauge, Role, SensorColumns, assign_roles
+from outburst.sensors.exports.columns import Gauge, SensorColumns, assign_roles
 from outburst.sensors.exports.companions import Companions, channel_values
 from outburst.sensors.exports.concentrations import ExportRows, SensorCells
-from outburst.sensors.exports.leftovers import Leftovers, rows_in_doubt
+from outburst.sensors.exports.leftovers import Leftovers
 from outburst.sensors.exports.options import ExportOptions
+from outburst.sensors.exports.questions import no_such_sensor
+from outburst.sensors.exports.roles import Role
 from outburst.sensors.exports.roster import Roster, RowGroup
 from outburst.sensors.exports.timeline import Timeline
 from outburst.sensors.exports.timestamps import Timestamps
@@ -139,7 +141,7 @@ class ExportReader:
         order = timeline.in_order(body, times) if whole else timeline.as_written(body, times)
         groups = self._roster.split(body, self._columns, order)
         self._companions.start_batch(self._channels(body, order, groups))
-        channels, doubtful = {}, rows_in_doubt(body, self._columns)
+        channels, doubtful = {}, self._leftovers.rows_in_doubt(body, self._columns, order)
         for group, places in groups.items():
             at = order[places]
             if not timeline.stamped:
@@ -239,12 +241,7 @@ class ExportReader:
         known = set(map(fold, (*names, *parts, *self._columns.headers)))
         for name in (*self._columns.sensors, *self._options.names_given()):
             if fold(name) not in known:
-                message = say(
-                    '{where} has no column or sensor "{name}". Its sensors are: {sensors}.',
-                    where=body.origin.whole(),
-                    name=name,
-                    sensors=[excerpt(each) for each in names[:30]],
-                )
+                message = no_such_sensor(body.origin.whole(), name, names)
                 if whole or not groups:
                     raise InputError(message)
                 self.account.note("absent_sensor", message)

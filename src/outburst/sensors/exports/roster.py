@@ -13,9 +13,17 @@ from outburst.reading.cells import absence
 from outburst.reading.grid import distinct
 from outburst.reading.layout import Body
 from outburst.sensors.exports.account import SensorAccount, enter
-from outburst.sensors.exports.columns import Role, SensorColumns
-from outburst.sensors.exports.names import METHANE, Measurand, is_other_unit, quantity_of, unit_named
+from outburst.sensors.exports.columns import SensorColumns
+from outburst.sensors.exports.names import (
+    METHANE,
+    Measurand,
+    is_in_pipe,
+    is_other_unit,
+    quantity_of,
+    unit_named,
+)
 from outburst.sensors.exports.options import ExportOptions
+from outburst.sensors.exports.roles import Role
 
 MOST_SENSORS = 2000
 _BETWEEN = "\x1f"
@@ -109,33 +117,42 @@ class Roster:
         return self._groups[label, kind]
 
     def _new(self, cells: dict[int, str], unit: str, columns: SensorColumns) -> RowGroup:
-        types = [cells[at] for at in columns.having(Role.TYPE)]
-        shown = [cells[at] for at in columns.names or cells]
-        # The unit decides first, and the stated type before the name, which may hold a place such as a gas
-        # drainage roadway. Few quantities are in per cent, so each is judged with that sign.
-        said = [Measurand.OTHER] if is_other_unit(unit) else [quantity_of(unit)]
-        sign = " %" * (unit_named(unit) == "%")
-        said += [quantity_of(each + sign) for each in (*types, *self._own_names(cells, columns))]
-        is_other = next((each for each in said if each is not Measurand.UNKNOWN), None) is Measurand.OTHER
-        taken = {group.name for group in self._groups.values()}
-        longer = [*shown, *cells.values()]
-        options = [
-            _joined(each) for each in (shown, longer, [*longer, unit], [*longer, f"({len(taken) + 1})"])
-        ]
-        name = next(each for each in options[is_other:] if each not in taken and (each or not is_other))
+        is_other = self._is_other_quantity(cells, unit, columns)
+        name = self._unique_name(cells, unit, columns, in_full=is_other)
         spellings = {fold(each) for each in (name, *cells.values())}
-
-        def among(names: list[str]) -> bool:
-            return not spellings.isdisjoint(map(fold, names))
-
-        if among(self._options.mapped_to("ignore")) or (columns.sensors and not among(columns.sensors)):
-            role = Role.OTHER if is_other else Role.SET_ASIDE
+        ignored = not spellings.isdisjoint(map(fold, self._options.mapped_to("ignore")))
+        passed_over = columns.sensors and spellings.isdisjoint(map(fold, columns.sensors))
+        insisted = fold(name) in map(fold, (*columns.sensors, *self._options.mapped_to(METHANE.key)))
+        if is_other and (ignored or passed_over or not insisted):
+            role = Role.OTHER
+            enter(self._account.other, name)
+        elif ignored or passed_over:
+            role = Role.SET_ASIDE
+            enter(self._account.set_aside, name)
         else:
-            insisted = fold(name) in map(fold, (*columns.sensors, *self._options.mapped_to(METHANE.key)))
-            role = Role.OTHER if is_other and not insisted else Role.METHANE
-        if role is not Role.METHANE:
-            enter(self._account.other if role is Role.OTHER else self._account.set_aside, name)
+            role = Role.METHANE
         return RowGroup(name, tuple(filter(None, cells.values())), role)
+
+    def _is_other_quantity(self, cells: dict[int, str], unit: str, columns: SensorColumns) -> bool:
+        """The unit decides first. The type comes before the name, which may hold a gas drainage roadway."""
+        if is_other_unit(unit) or is_in_pipe(list(cells.values())):
+            return True
+        types = [cells[at] for at in columns.having(Role.TYPE)]
+        # Few quantities are in per cent, so each name is judged with that sign.
+        sign = " %" if unit_named(unit) == "%" else ""
+        names = [unit, *(each + sign for each in (*types, *self._own_names(cells, columns)))]
+        known = [said for said in map(quantity_of, names) if said is not Measurand.UNKNOWN]
+        return known[:1] == [Measurand.OTHER]
+
+    def _unique_name(self, cells: dict[int, str], unit: str, columns: SensorColumns, in_full: bool) -> str:
+        """The shortest that no other group has. A name ``in_full`` has all its cells, and is never empty."""
+        taken = {group.name for group in self._groups.values()}
+        short = [cells[at] for at in columns.names or cells]
+        full = [*short, *cells.values()]
+        names = [_joined(each) for each in (short, full, [*full, unit], [*full, f"({len(taken) + 1})"])]
+        if in_full:
+            names = list(filter(None, names[1:]))
+        return next(name for name in names if name not in taken)
 
     def _own_names(self, cells: dict[int, str], columns: SensorColumns) -> list[str]:
         """A location such as "Main fan" does not say what is measured there, so it cannot clear a sensor."""

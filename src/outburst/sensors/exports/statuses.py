@@ -61,16 +61,22 @@ class Status(IntEnum):
 class StatusCells(NamedTuple):
     """The cells that mean all is ``well`` or ``ill`` under one header, and what is then the ``trouble``.
 
-    A column that only ``flags`` trouble is blank when there is none.
+    A column that only ``flags`` trouble is blank when there is none. One that is ``coded`` has the numbers
+    of upload files.
     """
 
     well: str = ""
     ill: str = ""
     trouble: Status = Status.UNKNOWN
     flags: bool = False
+    coded: bool = False
 
 
+POINT_STATUS = StatusCells(coded=True)
+# An upload file's status is a sum of these: alarm, power cut, calibration, over range, and four faults.
+_ALARM_BITS, _OVER_RANGE_BIT, _FAULT_BITS = 1 | 2, 8, 4 | 16 | 32 | 64 | 128
 _BY_HEADER = (
+    ("^测点状态", POINT_STATUS),
     (rf"(?:{ALARM_WORD.pattern}){_TALLY}", StatusCells(_NO, f"{_YES}|{_COUNT}", Status.ALARM, flags=True)),
     (rf"(?:{_FAULT_WORD}){_TALLY}", StatusCells(_NO, f"{_YES}|{_COUNT}", Status.FAULT, flags=True)),
     (rf"(?:{_HEALTH_WORD})(?:状态|标志| status| flag)?", StatusCells(f"{_YES}|1", _NO, Status.FAULT)),
@@ -101,6 +107,8 @@ def status_of(cell: str, good: Collection[str] = (), answers: StatusCells = Stat
         return Status.BLANK
     if word in good or re.fullmatch(f"{_GOOD}|{_NO_TROUBLE}|{answers.well}", word):
         return Status.GOOD
+    if answers.coded and re.fullmatch(r"[0-9]{1,9}", word):
+        return _status_of_code(int(word))
     if re.fullmatch(answers.ill, word):
         return answers.trouble
     if OVER_RANGE.search(plain(cell)):
@@ -108,3 +116,11 @@ def status_of(cell: str, good: Collection[str] = (), answers: StatusCells = Stat
     if re.fullmatch(_ALARM, re.sub("[,、/+]", "", word)):
         return Status.ALARM
     return Status.FAULT if re.fullmatch(_FAULT, word) else Status.UNKNOWN
+
+
+def _status_of_code(code: int) -> Status:
+    if code & _OVER_RANGE_BIT:
+        return Status.OVER_RANGE
+    if code & ~(_ALARM_BITS | _FAULT_BITS):
+        return Status.UNKNOWN
+    return Status.FAULT if code & _FAULT_BITS else Status.ALARM if code else Status.GOOD

@@ -8,6 +8,7 @@ from outburst.errors import InputError
 from outburst.language import HEADER, Setting, say
 from outburst.reading.layout import Body
 from outburst.sensors.exports.account import SensorAccount
+from outburst.sensors.exports.questions import LATE
 from outburst.sensors.exports.timestamps import Timestamps
 
 
@@ -86,7 +87,7 @@ class Timeline:
         if (late := steps < 0).any():
             self._account.note(
                 "late",
-                say("A reading that comes late can raise an alarm, but not end one."),
+                LATE,
                 rows[late],
             )
         if (repeats := (steps == 0) & timed).any():

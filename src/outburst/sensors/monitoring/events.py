@@ -1,8 +1,24 @@
 """What a monitor reports: the start and the end of each episode."""
 
+from enum import IntFlag
 from typing import Any, NamedTuple
 
 KINDS = ("alarm", "power_cut", "trend", "silent")
+
+
+class Sign(IntFlag):
+    """What can stand of a sensor. The values are stored with its readings, so they never change."""
+
+    ALARM = 1
+    POWER_CUT = 2
+    RISING = 4
+    SWINGS = 8
+    FORECAST = 16
+    FROZEN = 32
+    UNREADABLE = 64
+    STOPPED = 128
+    PLACE_UNKNOWN = 256
+    REPORTED_ALARM = 512
 
 
 class Event(NamedTuple):
@@ -26,6 +42,16 @@ class Event(NamedTuple):
     peak: float | None = None
     calibration_like: bool = False
     chance: float | None = None
+
+    def signs_after(self, signs: Sign) -> Sign:
+        """What stands after this event, if ``signs`` stood before. A stop lies between readings."""
+        if self.kind == "trend_end":
+            return signs & ~(Sign.RISING | Sign.SWINGS | Sign.FORECAST)
+        episode = self.kind.removesuffix("_end")
+        if episode == "place_unknown" or self.cause == "stopped":
+            return signs
+        sign = Sign[str(self.cause if episode in ("trend", "silent") else episode).upper()]
+        return signs | sign if episode == self.kind else signs & ~sign
 
     def details(self) -> dict[str, Any]:
         """The fields that apply, other than the kind, the row and the time."""

@@ -80,11 +80,11 @@ class StricterPlace:
     """A sensor of unknown place reaches another place's ``limit``: first, or after an hour below it."""
 
     def __init__(self, limit: float) -> None:
-        self._limit, self._last = limit, -np.inf
+        self.limit, self._last = limit, -np.inf
 
     def follow(self, readings: SensorSeries, seconds: Floats) -> Iterator[tuple[int, Event]]:
-        reached = np.flatnonzero(readings.peaks >= self._limit)
+        reached = np.flatnonzero(readings.peaks >= self.limit)
         quiet = np.diff(np.r_[self._last, seconds[reached]])
         self._last = np.r_[self._last, seconds[reached]][-1]
         for index, where in readings.at(reached[quiet > _REMINDER_SECONDS]):
-            yield index, Event("place_unknown", *where, self._limit)
+            yield index, Event("place_unknown", *where, self.limit)

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from outburst.arrays import Floats, Ints, Mask
 from outburst.rules.sensor_limits import PlaceLimits
-from outburst.sensors.monitoring.events import Event
+from outburst.sensors.monitoring.events import Event, Sign
 from outburst.sensors.monitoring.exceedance import Exceedance, Jumps, StricterPlace
 from outburst.sensors.monitoring.forecast import LimitForecast
 from outburst.sensors.monitoring.precursors import CAUSES, Precursors
@@ -26,7 +26,7 @@ class Monitor:
 
     ``interval`` is the expected time between readings, and ``patience`` the longest wait for one, both in
     seconds. Left out, they are learned from the readings. ``stricter`` is a place where the sensor may hang.
-    After each ``feed``, ``chances`` holds the forecast at each of its readings.
+    After each ``feed``, ``chances`` holds the forecast at each reading, and ``signs`` what stood then.
 
     >>> from outburst.rules.sensor_limits import statutory_sensor_rules
     >>> monitor = Monitor(statutory_sensor_rules().at("face"))
@@ -49,16 +49,23 @@ class Monitor:
         self._jumps, self._freezes, self._stops = Jumps(), Freezes(), Stops(interval, patience)
         self._unreadable, self._frozen = Silence("unreadable"), Silence("frozen")
         self._precursors, self._forecast = Precursors(limits), LimitForecast(limits.alarm)
-        self.chances = np.empty(0)
+        self.chances, self.signs, self._standing = np.empty(0), np.empty(0, dtype=np.uint16), Sign(0)
         self._recent_times, self._elapsed = np.empty(0, dtype=np.int64), 0
 
     def feed(self, readings: SensorSeries) -> list[Event]:
         events: list[Event] = []
         self.chances = np.full(len(readings), np.nan)
+        starts, signs = [0], [self._standing]
         for start in range(0, len(readings), _BATCH):
             part = slice(start, start + _BATCH)
-            found = sorted(self._follow(readings[part], self.chances[part]), key=itemgetter(0))
-            events += map(itemgetter(1), found)
+            for index, event in sorted(self._follow(readings[part], self.chances[part]), key=itemgetter(0)):
+                self._standing = event.signs_after(self._standing)
+                events.append(event)
+                starts.append(start + index)
+                signs.append(self._standing)
+        self.signs = np.repeat(np.array(signs, dtype=np.uint16), np.diff([*starts, len(readings)]))
+        if self._stricter:
+            self.signs[readings.peaks >= self._stricter.limit] |= Sign.PLACE_UNKNOWN.value
         return events
 
     def wait(self, seconds: float) -> list[Event]:

@@ -60,7 +60,8 @@ class Precursors:
         rises, swings = self._measure(windows, np.diff(np.r_[earlier, seconds] // _REMEASURE_SECONDS) > 0)
         alarm, cut = self._limits.alarm, self._limits.power_cut
         limit = np.where(peaks < alarm, alarm, cut if np.isfinite(cut) else alarm)
-        rising = self._rises(rises, swings, sampled, peaks >= limit)
+        fallen = windows[0].drops() > _LEAST_RISE * alarm + _ROUNDING
+        rising = self._rises(rises, swings, sampled, peaks >= limit, fallen)
         likely = self._likely.follow(chances >= LIKELY, ~(chances >= UNLIKELY))[1:]
         signs = np.array([rising.any(axis=0), self._swings(swings[1], sampled), likely])
         # Past the last limit there is nothing left to give warning of.
@@ -75,7 +76,7 @@ class Precursors:
             rows = at[quoted == k]
             slope[rows] = window.slopes(rows[window.first[rows] >= 0])[rows]
         # The bend at the foot of a rise also scatters readings about the line.
-        signs[0] |= signs[1] & (rises[1] > swings[1] / 2) & ~(rises[0] < 0)
+        signs[0] |= signs[1] & (rises[1] > swings[1] / 2) & ~(rises[0] < 0) & ~fallen
         return Signs(at, on[at], signs[:, at].argmax(axis=0), slope[at], swings[1, at], limit[at])
 
     def _windows(self, seconds: Floats, levels: Floats) -> list[Windows]:
@@ -105,12 +106,12 @@ class Precursors:
         self._held, rises[1:], swings[1:] = held[:, -1:].copy(), held[:2], held[2:]
         return rises, swings
 
-    def _rises(self, rises: Floats, swings: Floats, sampled: Mask, beyond: Mask) -> Mask:
+    def _rises(self, rises: Floats, swings: Floats, sampled: Mask, beyond: Mask, fallen: Mask) -> Mask:
         """For each window, a steady rise well beyond the sensor's past ones, until it is half as clear."""
         rising = []
         clears = np.maximum(_LEAST_RISE * self._limits.alarm, _RISE_OVER_SWING * swings)
-        # A long window still remembers the way up when the gas is on its way down.
-        falling = (rises < -clears).any(axis=0)
+        # A window still remembers the way up when the gas is on its way down.
+        falling = (rises < -clears).any(axis=0) | fallen
         for rise, clear, high, latch in zip(rises, clears, self._high_rises, self._rising, strict=True):
             past = high.follow(np.abs(rise), sampled & np.isfinite(rise))[1:]
             # Until there is a past to compare with, the rise must be twice as clear.

@@ -11,6 +11,7 @@ from outburst.sensors.monitoring.series import SensorSeries
 
 _MISSED_READINGS = 3
 _LEAST_PATIENCE = 60.0
+_USUAL_STEP, _STEPS_REMEMBERED = 0.75, 16
 # Until a second reading shows the pace: how long to wait for it, and how late it may be dated.
 _FIRST_WAIT, _FIRST_GAP = 300.0, 3600.0
 # A coarse sensor in still air holds one value for hours, so "frozen" is measured against its own past.
@@ -24,7 +25,7 @@ class Stops:
 
     def __init__(self, interval: float | None, patience: float | None) -> None:
         self._interval, self._fixed = interval, patience
-        self._step = Usual(0.75, 16)
+        self._step = Usual(_USUAL_STEP, _STEPS_REMEMBERED)
         self._last: tuple[int, int, float] | None = None
         self._stopped = False
 
@@ -42,8 +43,10 @@ class Stops:
         self._last, self._stopped = (int(rows[-1]), int(times[-1]), float(seconds[-1])), False
 
     def wait(self, seconds: float) -> list[Event]:
+        if self._stopped or seconds <= (self._fixed or _LEAST_PATIENCE):
+            return []
         patience = float(self._patience(np.array([self._step.now]), _FIRST_WAIT)[0])
-        if self._stopped or seconds <= patience:
+        if seconds <= patience:
             return []
         self._stopped = True
         row, time, _ = self._last or (0, 0, 0.0)
@@ -90,6 +93,15 @@ class Silence:
             readings.at(indices[changes]), silent[changes].tolist(), strict=True
         ):
             yield index, Event("silent" if began else "silent_end", *where, cause=self._cause)
+
+
+def patience_after(seconds: Floats) -> float:
+    """How long to wait for another reading after those at these times."""
+    steps = np.diff(seconds)
+    steps = steps[steps > 0][-_STEPS_REMEMBERED:]
+    if not len(steps):
+        return _FIRST_WAIT
+    return max(_MISSED_READINGS * float(np.quantile(steps, _USUAL_STEP, method="nearest")), _LEAST_PATIENCE)
 
 
 def _stop(row: int, time: int, patience: float) -> Event:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from outburst.arrays import Floats, Ints
 
 SLOPE_UNIT = "%/h"
+WINDOW_MINUTES = 30.0
 HOUR = 3600.0
 FEWEST_READINGS = 4
 _MOST_PAIRS = 256
@@ -81,6 +82,12 @@ class Windows:
             tenth = max(len(early) // 5, 1)
             swings[part] = scatter[-1 - tenth] - scatter[tenth]
         return swings
+
+    def drops(self) -> Floats:
+        """How far each window's last reading lies under the highest of its later half."""
+        middle = np.maximum((self.first + self.stop) // 2, 0)
+        bounds = np.column_stack([middle, self.stop]).ravel()
+        return np.maximum.reduceat(np.append(self.values, 0), bounds)[::2] - self.values[self.stop - 1]
 
     def _pairs(self, at: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
         """Some windows at a time, and the positions of their early and late readings by pair and window."""

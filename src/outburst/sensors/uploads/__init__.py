@@ -1,0 +1,1 @@
+"""The files that a monitoring system writes to a folder for the regulator, one for each moment."""
