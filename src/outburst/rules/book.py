@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta
 
 from outburst.findings import Finding
@@ -50,10 +51,10 @@ class Criterion(Strict, frozen=True):
 
     id: str
     article: str = ""
-    at_least: dict[str, Limit] = {}
-    at_most: dict[str, Limit] = {}
+    at_least: dict[str, Limit] = msgspec.field(default_factory=dict)
+    at_most: dict[str, Limit] = msgspec.field(default_factory=dict)
     residual_article: str = ""
-    when: When = {}
+    when: When = msgspec.field(default_factory=dict)
     seams: tuple[str, ...] = ()
 
     def limits(self) -> list[tuple[str, int, Limit]]:
@@ -65,15 +66,15 @@ class Criterion(Strict, frozen=True):
 class Method(Strict, frozen=True):
     id: str
     needs: tuple[tuple[str, ...], ...]
-    when: When = {}
+    when: When = msgspec.field(default_factory=dict)
     clears_face: bool = True
 
 
 class Answers(Strict, frozen=True):
     """What a mine has settled about its own sheets, for any sheet that has these headers or notes."""
 
-    map: dict[str, str] = {}
-    unit: dict[str, str] = {}
+    map: dict[str, str] = msgspec.field(default_factory=dict)
+    unit: dict[str, str] = msgspec.field(default_factory=dict)
     harmless: tuple[str, ...] = ()
 
 
