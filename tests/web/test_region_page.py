@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import ezdxf
@@ -44,20 +45,48 @@ def test_the_history_keeps_the_units_verdict_and_both_files(client):
     assert [kept.read(name).decode() for name in kept.namelist()] == [POINTS, EVENTS]
 
 
+def test_a_saved_region_is_found_by_its_unit_keeps_its_drawing_and_reopens(client):
+    strip = "评价单元,X,Y,残余瓦斯含量\n" + "".join(f"东翼条带,{1000 + at},5000,7\n" for at in (0, 40, 80))
+    files = FILES | {"file": ("a.csv", strip.encode()), "events": ("台账.csv", b"X,Y\n9000,5000\n")}
+    stated = {"layout": "cross_measure_strip", "structural_zone": "false", "whole_unit": "true"}
+    stated |= {"unit_length": "100", "stretches": "21051运输巷 100~200"}
+    client.post("/region/save", files=files, data=stated)
+    for words in ("东翼条带", "21051"):
+        assert "/region/saved/1/dxf" in client.get("/history", params={"q": words}).text
+    assert "structural zone: no" in client.get("/history/1").text
+    drawing = ezdxf.read(io.StringIO(client.get("/region/saved/1/dxf").text))
+    assert len(drawing.modelspace().query('POINT[layer=="POINTS_BELOW_LIMITS"]')) == 3
+
+    page = client.post("/region/saved/1", follow_redirects=True).text
+    assert all(text in page for text in ("a.csv", "台账.csv", 'value="100"', "21051运输巷=100~200"))
+    shown = client.post("/region/result", data={"draft": re.search('data-draft="(.*?)"', page)[1]}).text
+    assert "0 undetermined, 1 below" in shown and "21051运输巷 100~200 m" in shown
+    assert client.post("/region/saved/2").status_code == 404
+
+
 def test_the_drawing_downloads(client):
     drawing = ezdxf.read(io.StringIO(client.post("/region/dxf", files=FILES).text))
     assert len(drawing.modelspace().query('POINT[layer=="POINTS_DANGER"]')) == 2
 
 
-def test_the_register_counts_on_the_page_and_through_a_change_of_language(visit, paths):
+def test_options_belong_to_one_file_and_a_register_can_be_removed(visit, paths):
     from playwright.sync_api import expect
 
     page = visit("/region")
     headline = page.locator("#result .conclusion > p").first
-    page.set_input_files("[name=file]", paths[0])
-    expect(headline).to_contain_text("0 in danger, 0 undetermined, 1 below")
-    page.set_input_files("[name=events]", paths[1])
+
+    def choose(field, path):
+        with page.expect_navigation():
+            page.set_input_files(f"[name={field}]", path)
+
+    choose("file", paths[0])
+    page.select_option("[name=structural_zone]", "false")
+    expect(page.locator("#result")).to_contain_text("Stated by you: structural zone: no")
+    choose("events", paths[1])
     expect(headline).to_contain_text("1 in danger")
-    page.click("#language")
-    expect(headline).to_contain_text("有突出危险 1 个")
-    expect(page.locator("[data-chosen]").last).to_have_text("台账.csv")
+    choose("file", paths[0])
+    expect(headline).to_contain_text("1 in danger")
+    expect(page.locator("[name=structural_zone]")).to_have_value("")
+    expect(page.locator("#result")).not_to_contain_text("Stated by you")
+    page.click("[data-empties=events]")
+    expect(headline).to_contain_text("0 in danger, 0 undetermined, 1 below")

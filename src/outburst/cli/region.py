@@ -42,7 +42,11 @@ def _unit_option(name: str, known: Option) -> Decorator:
 )
 @FILE
 @destination(
-    "--out", say("Write the plan to a .dxf file, or the units to .csv or .xlsx."), ".dxf", *SHEET_ENDINGS
+    "--out",
+    say("Write the plan as .dxf, the result as .json for the ledger, or the units as .csv or .xlsx."),
+    ".dxf",
+    ".json",
+    *SHEET_ENDINGS,
 )
 @REPORT
 @together(*(_unit_option(name, known) for name, known in OPTIONS.items()))

@@ -97,15 +97,17 @@ class RegionResult(Result[ConcludedRegion]):
         return frame.with_columns(**{name: pl.lit(text) for name, text in origin.items() if text})
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """The plan as .dxf, or the units as .csv or .xlsx."""
-        check_ending(Path(path), (".dxf", *SHEET_ENDINGS))
-        if Path(path).suffix.lower() != ".dxf":
-            write_sheet(self.to_frame(), Path(path))
-            return
+        """The plan as .dxf, the result as .json for the ledger, or the units as .csv or .xlsx."""
         from outburst.report.region_dxf import dxf_bytes
 
+        path = Path(path)
+        check_ending(path, (".dxf", ".json", *SHEET_ENDINGS))
+        ending = path.suffix.lower()
+        if ending in SHEET_ENDINGS:
+            write_sheet(self.to_frame(), path)
+            return
         with replacing(path) as file:
-            file.write(dxf_bytes(self.details))
+            file.write(dxf_bytes(self.details) if ending == ".dxf" else "".join(self.json_text()).encode())
 
     def document(self) -> "Document":
         from outburst.report.region import region_document

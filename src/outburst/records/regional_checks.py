@@ -13,12 +13,13 @@ class Stretch(Struct, frozen=True, omit_defaults=True):
     face: str
     start: float | None = None
     end: float | None = None
+    datum: str = ""
 
     def holds(self, chainage: Chainage | None) -> bool:
         if self.start is None or self.end is None:
             return True
         low, high = sorted((self.start, self.end))
-        return chainage is not None and low <= chainage.metres <= high
+        return chainage is not None and chainage.datum == self.datum and low <= chainage.metres <= high
 
 
 class RegionalCheck(
@@ -27,6 +28,7 @@ class RegionalCheck(
     """``verdict`` is the unit's, and ``layout`` its kind: a regional prediction, or how it was drained.
 
     ``day`` is that of its earliest point, since every point must be later than what the check is to lift.
+    It was complete on ``last_day``, that of its latest point.
     ``readings`` are the highest of its points, by indicator.
     """
 
@@ -35,6 +37,7 @@ class RegionalCheck(
     verdict: str
     layout: str | None
     stretches: tuple[Stretch, ...]
+    last_day: date | None = None
     seam: str | None = None
     readings: dict[str, float] = {}
     approver: str = ""

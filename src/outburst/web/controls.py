@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from outburst import catalogue
 from outburst.language import Placeholder, Setting, Text, say
+from outburst.regions.options import OPTIONS
 
 _READING = ("sheet", "region", "import", "train", "sensors")
 
@@ -38,13 +39,7 @@ CONTROLS = {
     "good_status": Control(say("Statuses that mean working"), ("sensors",)),
     "day_first": Control(say("Day first"), ("sensors",)),
     "month_first": Control(say("Month first"), ("sensors",)),
-    "layout": Control(say("kind of unit"), ("region",)),
-    "unit_length": Control(say("Length (m)"), ("region",)),
-    "unit_width": Control(say("Width (m)"), ("region",)),
-    "unit_depth": Control(say("Greatest depth (m)"), ("region",)),
-    "daily_output": Control(say("Daily output (t)"), ("region",)),
-    "bearing": Control(say("Bearing of advance (°)"), ("region",)),
-    "x_axis": Control(say("X points"), ("region",)),
+    **{name: Control(option.title, ("region",)) for name, option in OPTIONS.items()},
     "events_map": Control(say("Register's column"), ("region",)),
     "rules": Control("rules.toml", _READING),
 }

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import unicodedata
+from dataclasses import dataclass
 from typing import Any
 
 from outburst.assessment.assess import Assessment
@@ -17,10 +18,22 @@ from outburst.workspace.database import Database
 
 _LISTED = (
     "number, saved_at, label, note, row_count, verdict, warning, model_id, rule_edition, simulated, "
-    "input_name, input_sha256, readings, options, summary"
+    "input_name, input_sha256, readings, options, summary, "
+    "has_register IS NOT NULL AS is_region, drawing IS NOT NULL AS has_drawing"
 )
 _SEARCHED = ("saved_at", "label", "note", "model_id", "rule_edition", "input_name")
 MOST_WORDS = 20
+
+
+@dataclass(frozen=True)
+class SavedRegion:
+    """What a regional check has beyond its rows. ``names`` are its units' and the faces' that they cover."""
+
+    verdict: str
+    result: dict[str, Any]
+    names: list[str]
+    has_register: bool
+    drawing: bytes | None
 
 
 class History:
@@ -36,18 +49,21 @@ class History:
         label: str,
         note: str,
         time: str,
-        overall: tuple[str, dict[str, Any]] | None = None,
+        region: SavedRegion | None = None,
     ) -> int:
         """Returns the record's number once it is on the disk.
 
-        Verdict and warning are the gravest row's. ``overall`` is the verdict and the JSON of a result that
-        is more than its rows.
+        Verdict and warning are the gravest row's. A ``region`` has its gravest unit's verdict.
         """
         table, warnings = assessment.table, assessment.warnings
         with shown_in(None):
-            verdict, result = overall or (
-                VERDICTS[assessment.verdicts.codes.max()],
-                assessment_json(assessment),
+            verdict, result = (
+                (region.verdict, region.result)
+                if region
+                else (
+                    VERDICTS[assessment.verdicts.codes.max()],
+                    assessment_json(assessment),
+                )
             )
         summary = {}
         for language in LANGUAGES:
@@ -74,6 +90,7 @@ class History:
         }
         words = [record[name] or "" for name in _SEARCHED]
         words += [line for lines in summary.values() for line in lines.values()]
+        words += region.names if region else []
         for column in (column for key in ("mine", "seam", "face", "notes") for column in table.find_all(key)):
             words += column.text.drop_nulls().unique(maintain_order=True).to_list()
         record |= {
@@ -86,7 +103,11 @@ class History:
             statement = (
                 f"INSERT INTO assessments ({', '.join(record)}) VALUES ({', '.join('?' * len(record))})"
             )
-            return connection.execute(statement, list(record.values())).lastrowid or 0
+            number = connection.execute(statement, list(record.values())).lastrowid or 0
+            if region:
+                kept = (number, region.has_register, region.drawing)
+                connection.execute("INSERT INTO saved_regions VALUES (?, ?, ?)", kept)
+        return number
 
     def search(self, text: str = "", verdict: str = "", before: int = 0, most: int = -1) -> list[sqlite3.Row]:
         """The newest first. Every word must occur, letter for letter: ``%`` and ``_`` are no wildcards."""
@@ -99,7 +120,8 @@ class History:
         condition = " AND ".join(test for test, _ in tests) or "1"
         with self._database.transaction() as connection:
             return connection.execute(
-                f"SELECT {_LISTED} FROM assessments WHERE {condition} ORDER BY number DESC LIMIT ?",
+                f"SELECT {_LISTED} FROM assessments LEFT JOIN saved_regions USING (number) "
+                f"WHERE {condition} ORDER BY number DESC LIMIT ?",
                 [*(value for _, value in tests), most],
             ).fetchall()
 
@@ -110,6 +132,14 @@ class History:
             ).fetchone()
         if found is None:
             raise NotFoundError(say("The history has no record {number}.", number=number))
+        return found
+
+    def region(self, number: int) -> sqlite3.Row:
+        query = "SELECT has_register, drawing FROM saved_regions WHERE number = ?"
+        with self._database.transaction() as connection:
+            found = connection.execute(query, (str(number),)).fetchone()
+        if found is None:
+            raise NotFoundError(say("Record {number} is no regional check.", number=number))
         return found
 
 

@@ -23,6 +23,7 @@ from outburst.report.wording import VERDICTS, WARNINGS
 from outburst.web.rendering import download, printable, render
 from outburst.web.state import Held, state_of
 from outburst.workspace.database import now
+from outburst.workspace.history import SavedRegion
 
 PAGE, LONGEST_NOTE = 50, 2000
 router = APIRouter()
@@ -53,7 +54,7 @@ def save(
     document: Document,
     label: str,
     note: str,
-    overall: tuple[str, dict[str, Any]] | None = None,
+    region: SavedRegion | None = None,
 ) -> Response:
     if max(len(label), len(note)) > LONGEST_NOTE:
         raise InputError(say("A name or note may have {limit} characters at most.", limit=LONGEST_NOTE))
@@ -61,7 +62,7 @@ def save(
     time = now()
     stamp = Paragraph(say("Saved {time}. {note}", time=time.replace("T", " "), note=note), "note")
     report = render_page(replace(document, conclusion=[stamp, *document.conclusion]))
-    number = state_of(request).history.add(assessment, source, options, report, label, note, time, overall)
+    number = state_of(request).history.add(assessment, source, options, report, label, note, time, region)
     return render(request, "parts/saved.html", number=number)
 
 

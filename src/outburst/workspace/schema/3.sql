@@ -18,3 +18,10 @@ CREATE TABLE page_draft_files (
 );
 
 CREATE INDEX page_draft_files_by_draft ON page_draft_files (draft);
+
+-- The assessments that are regional checks. With a register, their input is an archive of both files.
+CREATE TABLE saved_regions (
+    number INTEGER PRIMARY KEY REFERENCES assessments (number),
+    has_register INTEGER NOT NULL,
+    drawing BLOB
+);

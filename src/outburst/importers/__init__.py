@@ -1,0 +1,1 @@
+"""Tables, forms and the typed grid as records."""
