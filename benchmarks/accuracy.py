@@ -7,7 +7,7 @@ import numpy as np
 from accuracy_peers import peers
 from accuracy_public import GUIDING, SET_ASIDE, public_tables
 from accuracy_runs import TRAINING_ROWS, geometric_mean, print_table, read_options
-from accuracy_steep import guiding_laws, set_aside_laws
+from accuracy_steep import guiding_laws, second_guiding_laws, set_aside_laws
 from accuracy_tables import own_tables, real_tables, split
 
 from outburst import GreyStackingRegressor, MonotoneRegressor, PINNRegressor
@@ -17,7 +17,7 @@ TABLE_SETS = {
     "own": lambda folder: own_tables(),
     "guiding": lambda folder: public_tables(GUIDING),
     "set-aside": lambda folder: public_tables(SET_ASIDE),
-    "steep-guiding": lambda folder: guiding_laws(),
+    "steep-guiding": lambda folder: guiding_laws() | second_guiding_laws(),
     "steep-set-aside": lambda folder: set_aside_laws(),
 }
 

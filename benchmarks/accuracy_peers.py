@@ -14,7 +14,8 @@ from xgboost import XGBRegressor
 def peers(directions, seed):
     """Each peer by name, unfitted."""
     grid = {"C": [0.3, 3, 30], "gamma": [0.01, 0.05, 0.2]}
-    kernel = ConstantKernel() * Matern([1.0] * len(directions), nu=2.5) + WhiteKernel()
+    # From scikit-learn's own start, a scale and a noise of 1, the search may end by calling everything noise.
+    kernel = ConstantKernel() * Matern([3.0] * len(directions), nu=2.5) + WhiteKernel(0.1)
     return {
         "random forest": RandomForestRegressor(100, random_state=seed),
         "XGBoost": XGBRegressor(random_state=seed, n_jobs=1),
@@ -28,7 +29,7 @@ def peers(directions, seed):
             n_jobs=1,
         ),
         "SVR": _standardised(GridSearchCV(SVR(), grid, cv=3, scoring="neg_mean_squared_error")),
-        "Gaussian process": _standardised(GaussianProcessRegressor(kernel, random_state=seed)),
+        "Gaussian process": _standardised(GaussianProcessRegressor(kernel)),
     }
 
 

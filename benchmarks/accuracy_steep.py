@@ -18,8 +18,8 @@ def guiding_laws():
     }
 
 
-def set_aside_laws():
-    """These were written beforehand, and scored only once the design was fixed."""
+def second_guiding_laws():
+    """These were set aside for the first design, and then guided the second."""
     (a, b, c, *_), law = _inputs(2)
     return {
         "Arrhenius": law(1e6 * np.exp(-12 / (1 + a)) * (0.5 + b), [1, 1, 0, 0, 0], 0.03),
@@ -28,6 +28,21 @@ def set_aside_laws():
         "load over strength": law(1 + 9 * np.maximum((1 + a) / (1 + b) - 0.9, 0) ** 2, [1, -1, 0, 1], 0.03),
         "worst of three": law(np.exp(4 * np.max([a, b, c], axis=0) ** 2), [1, 1, 1, 0]),
         "stairs": law(3.0 ** np.floor(5 * a) + 4 * b, [1, 1, 0, 0], 0.02),
+    }
+
+
+def set_aside_laws():
+    """These were written before the second design was begun, and scored only once it was fixed."""
+    (a, b, c, d, *_), law = _inputs(3)
+    return {
+        "orifice": law((0.2 + a) ** 4 * np.sqrt(0.1 + b) / (0.6 + c), [1, 1, -1, 0], 0.02),
+        "crack growth": law(1 + 30 * (a * np.sqrt(0.2 + b)) ** 3.5 / (1.3 - a * b), [1, 1, 0, 0, 0], 0.03),
+        "queue": law(1 / (1.08 - 0.7 * a - 0.3 * b) + c, [1, 1, 1, 0, 0, 0], 0.02),
+        "two sources": law(np.exp(5 * a) + 60 * b**6 + 10 * c, [1, 1, 1, -1], 0.03),
+        "soft threshold": law(1 + 6 * np.logaddexp(0, 12 * (a - 0.5 * b - 0.45)), [1, -1, 1, 0, 0]),
+        "runaway": law(np.exp(np.exp(1.5 * a)) * (1 + 0.3 * np.sin(5 * b)), [1, 0, 0], 0.02),
+        "stored energy": law(1 + 50 * a**3 * (0.3 + b) ** 2 + 8 * c * d, [1, 1, 1, 1, 0, 0, 0], 0.01),
+        "spill": law(3 + 2 * c + 300 * np.maximum(a * (1.2 - b) - 0.45, 0) ** 1.5, [1, -1, 1, 0], 0.04),
     }
 
 
