@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outburst.rules.sensor_limits import statutory_sensor_rules
+from outburst.sensors.monitoring.memory import Usual
 from outburst.sensors.monitoring.monitor import Monitor
 from outburst.sensors.monitoring.series import SensorSeries
 
@@ -90,6 +91,13 @@ def test_later_readings_change_no_earlier_event(seed, cut):
     changed = replace(readings, peaks=values, levels=values, known=np.isfinite(values))
     before, after = ([event for event in replay(each) if event.row <= cut] for each in (readings, changed))
     assert before == after
+
+
+@pytest.mark.parametrize("settings", [(0.75, 16), (0.9, 100), (0.9, 50, 6, 3)])
+def test_a_usual_value_is_the_same_singly_and_in_bulk(settings):
+    values, singly = np.random.default_rng(0).random(150), Usual(*settings)
+    each = [singly.follow(value, np.array([True]))[1] for value in values[:, None]]
+    np.testing.assert_array_equal(each, Usual(*settings).follow(values, values >= 0)[1:])
 
 
 def test_memory_stops_growing():

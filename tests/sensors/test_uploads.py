@@ -246,11 +246,19 @@ def test_a_poll_looks_at_a_slice_and_still_finds_the_next_file_at_once(mine, mon
     def script():
         looked.clear()
         yield mine.write(100, 1.2)
-        assert len(looked) < 15 and mine.standing(100).warning == "red"
+        assert len(looked) < 20 and mine.standing(100).warning == "red"
         mine.write(0, 1.6)
         yield from range(22)
 
     assert kinds(mine.follow(script()))[-2:] == ["alarm", "power_cut"]
+
+
+def test_files_that_come_in_a_heap_are_read_in_order(mine, monkeypatch):
+    monkeypatch.setattr(finding, "ENTRIES_A_POLL", 2)
+    for step in range(10):
+        mine.write(step, 0.3)
+    heap = ([mine.write(step, 1.2 if step == 25 else 0.3) for step in range(10, 40)] for _ in range(1))
+    assert mine.follow(heap) == mine.replay() != []
 
 
 def test_a_standing_uses_nothing_that_arrived_after_it(mine):

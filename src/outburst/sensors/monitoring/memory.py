@@ -45,12 +45,20 @@ class Usual:
         quantiles = np.array([self.now])
         if sampled.any():
             samples = np.r_[self._samples, values[sampled]]
-            rolling = pl.Series(samples).rolling_quantile(
-                self._quantile, "nearest", window_size=self._size, min_samples=self._fewest
-            )
-            quantiles = np.r_[quantiles, rolling.shift(self._lag).to_numpy()[len(self._samples) :]]
+            quantiles = np.concatenate([quantiles, self._after_each_new(samples)])
             self._samples, self.now = samples[-self._size - self._lag :].copy(), float(quantiles[-1])
         return quantiles[np.r_[0, np.cumsum(sampled)]]
+
+    def _after_each_new(self, samples: Floats) -> Floats:
+        if len(samples) == len(self._samples) + 1:
+            # A followed sensor brings one sample at a time, for which a Polars query costs far more.
+            past = np.sort(samples[: max(len(samples) - self._lag, 0)][-self._size :])
+            nearest = int((len(past) - 1) * self._quantile + 0.5)
+            return past[nearest : nearest + 1] if len(past) >= self._fewest else np.array([np.nan])
+        rolling = pl.Series(samples).rolling_quantile(
+            self._quantile, "nearest", window_size=self._size, min_samples=self._fewest
+        )
+        return rolling.shift(self._lag).to_numpy()[len(self._samples) :]
 
 
 def latest(holds: Mask) -> Ints:

@@ -5,8 +5,9 @@ names are tried. And a slice of the folder is listed, which in the end finds any
 """
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
@@ -18,8 +19,8 @@ from outburst.language import say
 from outburst.sensors.moments import DAY, SECOND, moment_of
 from outburst.sensors.uploads.records import NAME, NAME_TIME, time_in_name
 
-ENTRIES_A_POLL = 1000
-_SECONDS_AHEAD, _SECONDS_AROUND = 120, 30
+ENTRIES_A_POLL, _ENTRIES_AT_START = 300, 5000
+_AHEAD, _AROUND = 120 * SECOND, 30 * SECOND
 
 
 class FolderEntry(NamedTuple):
@@ -61,6 +62,11 @@ def listing(folder: Path) -> Iterator[FolderEntry | None]:
         ) from error
 
 
+@lru_cache(maxsize=1024)
+def _in_name(second: int) -> str:
+    return moment_of(second * SECOND).strftime(NAME_TIME)
+
+
 class UploadFolder:
     """``already_read`` picks the signatures that were read before. Files dated before ``since`` are left."""
 
@@ -74,7 +80,7 @@ class UploadFolder:
     def backlog(self, now: int) -> list[FolderEntry]:
         """All that is unread, in time order."""
         unread, entries = [], listing(self.path)
-        while part := list(islice(entries, ENTRIES_A_POLL)):
+        while part := list(islice(entries, _ENTRIES_AT_START)):
             unread += self._unread(part, now)
         return sorted(unread)
 
@@ -95,26 +101,30 @@ class UploadFolder:
         return self._unread(listed, now)
 
     def _foreseen(self, now: int) -> list[FolderEntry]:
-        found: list[FolderEntry] = []
-        tried_from = None
-        while self._newest and self._newest != tried_from:
-            tried_from = self._newest
-            names = self._likely_names(tried_from, now)
-            # Not Path.exists, which takes several times as long.
-            present = [name for name in names if os.access(f"{self.path}{os.sep}{name}", os.F_OK)]
-            found += self._unread([entry_of(self.path / name) for name in present], now)
+        """The files that follow on from the newest; then any at the present, by either computer's clock."""
+        found = self._following_on(now)
+        if self._newest:
+            for present in (self._newest.time + now - self._newest_found_at, now):
+                found += self._dated(self._newest, present - _AROUND, present + _AROUND, now)
         return found
 
-    def _likely_names(self, newest: FolderEntry, now: int) -> list[str]:
-        """Those just after the newest, and around the present by the writer's clock and by ours."""
-        first = newest.time // SECOND
-        seconds = set(range(first, first + _SECONDS_AHEAD + 1))
-        for present in (newest.time + now - self._newest_found_at, now):
-            seconds.update(range(present // SECOND - _SECONDS_AROUND, present // SECOND + _SECONDS_AROUND))
-        before, _, after = newest.name.rpartition(moment_of(newest.time).strftime(NAME_TIME))
-        return [f"{before}{moment_of(second * SECOND).strftime(NAME_TIME)}{after}" for second in seconds]
+    def _following_on(self, now: int) -> list[FolderEntry]:
+        found: list[FolderEntry] = []
+        tried = None
+        while self._newest and self._newest != tried:
+            tried = self._newest
+            found += self._dated(tried, tried.time, tried.time + _AHEAD, now)
+        return found
 
-    def _unread(self, entries: list[FolderEntry | None] | list[FolderEntry], now: int) -> list[FolderEntry]:
+    def _dated(self, example: FolderEntry, start: int, end: int, now: int) -> list[FolderEntry]:
+        """The unread files that are named as the example is, for any second from ``start`` to ``end``."""
+        before, _, after = example.name.rpartition(_in_name(example.time // SECOND))
+        names = [f"{before}{_in_name(second)}{after}" for second in range(start // SECOND, end // SECOND + 1)]
+        # Not Path.exists, which takes several times as long.
+        present = [name for name in names if os.access(f"{self.path}{os.sep}{name}", os.F_OK)]
+        return self._unread([entry_of(self.path / name) for name in present], now)
+
+    def _unread(self, entries: Sequence[FolderEntry | None], now: int) -> list[FolderEntry]:
         # A file dated far ahead is read, but the next is not looked for after it.
         with suppress(ValueError):
             newest = max(entry for entry in entries if entry and 0 < entry.time < now + DAY)
