@@ -110,6 +110,7 @@ def test_the_ban_applies_where_it_is_shown_and_holds_where_it_may(cells, options
         ({"突出煤量": "400~600"}, U),
         ({"突出煤量": "煤480t，岩石60t"}, U),
         ({"突出强度": "特大型"}, U),
+        ({"突出煤量": "千余吨"}, U),
         ({"突出强度": "小型"}, B),
         ({"突出煤量": 900, "煤层": "M9"}, B),
     ],
@@ -158,7 +159,7 @@ def test_the_columns_of_a_drainage_report_are_ordinary():
     ],
 )
 def test_each_kind_of_unit_has_its_approver(name, post):
-    (signatures,) = region(CASES / f"{name}.csv").document().sections[-1].blocks
+    signatures = region(CASES / f"{name}.csv").document().sections[-1].blocks[-1]
     assert isinstance(signatures, Signatures)
     assert list(map(str, signatures.roles)) == ["Measured by", "Checked by", post, "Date"]
 

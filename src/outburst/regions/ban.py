@@ -12,6 +12,7 @@ import numpy as np
 from outburst.arrays import Floats, Ints
 from outburst.assessment.assess import Assessment
 from outburst.assessment.seams import Seams
+from outburst.catalogue import means_no_outburst
 from outburst.language import Message, Text, say
 from outburst.reading import Table
 from outburst.regions.events import Event, Span
@@ -163,7 +164,8 @@ def soft_and_deep(firmness: Span, depth: Span) -> Iterator[Condition]:
 def _may_be_large(event: Event) -> bool:
     if event.tonnes.known:
         return event.tonnes.high > BAN.outburst_tonnes
-    return event.size_class.casefold().startswith(BAN.outburst_classes)
+    size = event.size_class.casefold()
+    return bool(size) and not (size.startswith(BAN.smaller_classes) or means_no_outburst(size))
 
 
 def _name(key: str) -> Text:

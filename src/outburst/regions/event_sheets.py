@@ -154,7 +154,7 @@ def _read_register(source: Any, reading: ReadOptions) -> Table:
 def _read_sized(source: Any, reading: ReadOptions, where: Text | None = None) -> Table:
     """突出强度 holds tonnes at some mines and a class, such as 小型, at others: its cells show which."""
     table = reading.read(source, strict=False)
-    classes = {column.header: "level" for column in table.find_all("intensity") if _holds_classes(column)}
+    classes = {column.header: "level" for column in table.find_all("intensity") if not _has_figures(column)}
     if classes:
         table = replace(reading, mapping={**classes, **reading.mapping}).read(source, strict=False)
     if unsettled := [each.header for each in table.columns if each.problem and each.key in _NEEDED]:
@@ -170,9 +170,8 @@ def _read_sized(source: Any, reading: ReadOptions, where: Text | None = None) ->
     return table
 
 
-def _holds_classes(column: Column) -> bool:
-    cells = column.text.drop_nulls()
-    return cells.str.contains("型").any() and not cells.str.contains(r"\d").any()
+def _has_figures(column: Column) -> bool:
+    return bool(column.text.str.contains(r"[\d０-９]").any())
 
 
 def _events_in(table: Table, rows: Sequence[int], x_axis: XAxis | None) -> Iterator[Event]:

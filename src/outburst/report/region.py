@@ -80,7 +80,8 @@ def _signing(region: ConcludedRegion) -> Section:
     approvals = dict.fromkeys(unit.approval for unit in region.units)
     approvers = [say("{post} ({cited})", post=each.title, cited=each.cited) for each in approvals]
     roles = [say("Measured by"), say("Checked by"), *approvers, say("Date")]
-    return Section(say("Signatures"), [Signatures(roles)])
+    # The signatures may be pages away from the conclusion, so what was stated stands here again.
+    return Section(say("Signatures"), [*_assumption_blocks(region), Signatures(roles)], in_terminal=False)
 
 
 def _headline(region: ConcludedRegion) -> Paragraph:

@@ -79,7 +79,7 @@ class InSeamBanLimits(RegionalProvision, frozen=True):
     gas_pressure: float
     gas_content: float
     outburst_tonnes: float
-    outburst_classes: tuple[str, ...]
+    smaller_classes: tuple[str, ...]
 
 
 class Approval(RegionalProvision, frozen=True):
