@@ -42,7 +42,7 @@ def workbook(write):
 @pytest.mark.parametrize(
     ("name", "expected", "quote"),
     [
-        ("notes.csv", "dddddduududdub", "瓦斯涌出持续增大"),
+        ("notes.csv", "ddddddduddddub", "瓦斯涌出持续增大"),
         ("unknown_columns.csv", "u", "validated K1"),
         ("precursor_columns.csv", "dddb", "precursors"),
         ("conclusion_column.csv", "d", "有突出危险"),
@@ -50,7 +50,7 @@ def workbook(write):
         ("recorded_outburst.csv", "d", "120"),
         ("limit_in_title.csv", "u", "K1=0.4"),
         ("limit_in_column.csv", "u", "K1临界值"),
-        ("maximum_row.csv", "u", "0.9(3#孔)"),
+        ("maximum_row.csv", "d", "0.9(3#孔)"),
         ("cell_comment.xlsx", "d", "复测K1=0.82"),
         ("text_on_second_sheet.xlsx", "d", "喷孔、顶钻"),
         ("formulas_without_values.xlsx", "bd", ""),
@@ -289,12 +289,10 @@ def test_a_face_without_readings_holds_only_itself():
     assert letters(f"{PASSING}\n1203回风巷,,") == "bbu"
 
 
-def test_one_message_asks_everything_and_its_options_settle_it(outburst, sheet):
+def test_each_question_has_an_option_that_settles_it(outburst, sheet):
     path = sheet("K1,Smax,右帮S,库位,备注\n0.1,2,3,7,已洒水\n注：每班检查风筒")
-    (asked,) = [
-        each for each in outburst("check", path, "--json").json["findings"] if each["kind"] == "questions"
-    ]
-    options = shlex.split(asked["message"].rpartition("pass: ")[2])
+    asked = outburst("check", path, "--json").json["questions"]
+    options = [word for question in asked for word in shlex.split(question["option"])]
     assert "右帮S=cuttings" in options and "右帮S=ignore" not in options
     result = outburst("check", path, "--json", "--out", path.with_name("out.csv"), *options).json
     assert (result["rows"][0]["verdict"], result["questions"]) == ("below_limits", [])

@@ -27,14 +27,14 @@ def test_a_test_is_one_entry_and_shared_words_stand_once(outburst, sheet, langua
 def test_every_note_of_a_test_is_shown_and_the_questions_stay_by_the_headline(outburst, sheet):
     path = sheet(holes(1, 3) | {"备注": ["某种说法", "", "另有情况"]})
     head, rows, _ = outburst("check", path).out.split("\n\n")
-    assert "Open questions that hold the pass: 2." in head
+    assert "until you have read them: 2." in head
     assert rows.count("某种说法") == rows.count("另有情况") == 1
 
 
 def test_a_note_with_two_reasons_is_quoted_once(outburst, sheet):
     path = sheet(holes(1, 1) | {"备注": ["K1=0.8, 打钻时喷孔严重"]})
     (row,) = outburst("check", path, "--json").json["rows"]
-    assert {"unread", "quoted_reading"} <= set(row["reason_codes"])
+    assert row["reason_codes"].count("limit_reached") == 2
     assert " ".join(row["reasons"]).count("喷孔严重") == 1
 
 

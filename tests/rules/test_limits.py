@@ -219,7 +219,7 @@ def test_the_field_files(real_data, outburst, name, expected):
         ("备注", "有喷孔记录", "danger"),
         ("备注", "是否喷孔：是", "danger"),
         ("备注", "是否喷孔：否", "below_limits"),
-        ("备注", "无喷孔，如有喷孔立即撤人", "danger"),
+        ("备注", "无喷孔，如有喷孔立即撤人", "undetermined"),
         ("备注", "施工过程中未出现喷孔、卡钻等异常现象", "below_limits"),
         ("备注", "无喷孔有顶钻", "danger"),
         ("备注", "动力现象：无", "below_limits"),
@@ -240,11 +240,6 @@ def test_the_field_files(real_data, outburst, name, expected):
 )
 def test_a_precursor_counts_wherever_it_is_written(header, cell, verdict):
     assert verdicts([{"k1": 0.1, "cuttings": 2, header: cell}]) == [verdict]
-
-
-def test_an_ignored_column_is_not_searched_for_precursors():
-    table = read_records([{"k1": 0.1, "cuttings": 2, "措施": "防喷孔装置"}], mapping={"措施": "ignore"})
-    assert row_entries(check(table))[0]["verdict"] == "below_limits"
 
 
 @pytest.mark.parametrize(
@@ -269,7 +264,7 @@ def test_an_absurd_reading_is_danger_without_overflow():
 @pytest.mark.parametrize(
     ("words", "verdict"),
     [
-        ("复测K1=0.62", "undetermined"),
+        ("复测K1=0.62", "danger"),
         ("复测K1=0.32", "below_limits"),
         ("工作面：1201 瓦斯压力：0.9MPa", "undetermined"),
         ("实测瓦斯压力为740kPa", "undetermined"),

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from outburst.arrays import Floats, Mask
+from outburst.catalogue import INDICATORS
 from outburst.errors import InputError
 from outburst.language import Setting, Text, say
 from outburst.model.cautions import MISS_RATE
 from outburst.model.labels import folded
 from outburst.model.schema import Card, Target
 from outburst.predictors.forecaster import Forecast, Forecaster, at_least_each_level
+from outburst.reading.cells import Form, parse_cell
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,8 @@ def threshold_of(target: Target, alarm_at: str | float | None) -> float:
                 )
             )
         return float(known.index(wanted))
-    try:
-        amount = float(folded(str(alarm_at)).removesuffix(target.unit))
-    except ValueError:
-        amount = math.nan
+    written = parse_cell(str(alarm_at), INDICATORS.get(target.name))
+    amount = written.low if written.form in (Form.PLAIN, Form.REWRITTEN) else math.nan
     if not 0 <= amount < math.inf:
         raise InputError(
             say(

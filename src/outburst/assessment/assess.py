@@ -5,14 +5,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from outburst.arrays import Floats, Ints
-from outburst.assessment.accounting.questions import Question, SetAside, ask_once
+from outburst.assessment.accounting.questions import (
+    MOST_LISTED,
+    Question,
+    SetAside,
+    confirmed_as_set_aside,
+    questions_about,
+)
 from outburst.assessment.alarm import threshold_of
 from outburst.assessment.derived import Derived, derive
-from outburst.assessment.facts import CAUTIOUS, Facts
-from outburst.assessment.gathering import gather_evidence
+from outburst.assessment.facts import Facts
+from outburst.assessment.gathering import SheetEvidence, gather_evidence
 from outburst.assessment.nearby import Ground, around_failures, unapplied_radius
 from outburst.assessment.outlook import Outlook, look_ahead
 from outburst.assessment.passages import PlacedPassage
@@ -30,7 +35,7 @@ from outburst.model.inputs import column_for, input_values
 from outburst.reading import Table
 from outburst.reading.columns import problems_of
 from outburst.reading.forms.folding import between_samples
-from outburst.records.passages import Passage
+from outburst.records.passages import ToRead, to_read
 from outburst.rules.evidence import Evidence
 from outburst.rules.margins import Margin, margins
 from outburst.rules.verdicts import Verdicts, judge
@@ -55,8 +60,7 @@ class Assessment:
     verdicts: Verdicts
     reasons: list[Reason]
     findings: list[Finding]
-    questions: list[Question]
-    set_aside: list[SetAside]
+    sheet: SheetEvidence
     derived: Derived
     ground: Ground | None
     outlook: Outlook | None = None
@@ -77,25 +81,37 @@ class Assessment:
     @cached_property
     def passages(self) -> list[PlacedPassage]:
         """What is still to read."""
-        held = [reason.rows for reason in self.reasons if reason.code == "to_read"]
-        rows = np.flatnonzero(np.logical_or.reduce([np.zeros(len(self.table), dtype=bool), *held]))
-        return [PlacedPassage(Passage(each.subject, (), False, ""), rows) for each in self.questions]
+        return self._on_sheet_rows(self.sheet.passages.open)
 
     @cached_property
     def confirmed(self) -> list[PlacedPassage]:
         """What a person has read and called harmless."""
-        rows = np.arange(len(self.table))
-        return [PlacedPassage(Passage(each.subject, (), False, ""), rows) for each in self.set_aside]
+        return self._on_sheet_rows(self.sheet.passages.confirmed)
+
+    def _on_sheet_rows(self, passages: list[PlacedPassage]) -> list[PlacedPassage]:
+        if (sheet_rows := self.table.sheet_rows) is None:
+            return passages
+        return [each._replace(rows=sheet_rows.rows_of(each.rows)) for each in passages]
+
+    @cached_property
+    def to_read(self) -> ToRead | None:
+        passages = self.sheet.passages
+        return to_read((each.passage for each in passages.open), passages.code) if passages.open else None
+
+    @property
+    def questions(self) -> list[Question]:
+        return questions_about(self.sheet.passages.open)
+
+    @cached_property
+    def set_aside(self) -> list[SetAside]:
+        confirmed = confirmed_as_set_aside(self.sheet.passages.confirmed)
+        return list(dict.fromkeys([*self.sheet.passed_over, *confirmed]))
 
     @cached_property
     def facts(self) -> Facts:
-        none = np.full(len(self.table), np.nan)
-        figures = {
-            key: cautious.reduce([none, *(column.values for column in self.table.find_all(key))])
-            for key, cautious in CAUTIOUS.items()
-        }
-        nobody = pl.Series([None] * len(self.table), dtype=pl.String)
-        return Facts(**figures, limits={}, quoted={}, tester=nobody, reviewer=nobody, opinion=nobody)
+        """A form's row that holds several holes has the facts of the first."""
+        facts, sheet_rows = self.sheet.facts(), self.table.sheet_rows
+        return facts.taken(sheet_rows.choose(np.zeros(len(facts.lead)))) if sheet_rows else facts
 
     @cached_property
     def margins(self) -> list[Margin]:
@@ -117,7 +133,8 @@ class Assessment:
     def or_refuse(self) -> "Assessment":
         """Refuse a table with an ambiguous column, and ask everything else in the same message."""
         if problems := problems_of(self.table.columns):
-            raise InputError(in_lines([*problems, *([ask_once(self.questions)] if self.questions else [])]))
+            asked = [each.message for each in self.questions[:MOST_LISTED]]
+            raise InputError(in_lines([*problems, *asked]))
         return self
 
 
@@ -143,10 +160,8 @@ def apply_rules(table: Table, site: Site, model: Model | None = None, past: bool
         findings += unapplied_radius(table, evidence, verdicts)
     reasons = verdict_reasons(verdicts, evidence.circumstances["at_face"].where(bool), holding)
     reasons = of_measures(reasons, evidence.circumstances["kind"].where(lambda kind: kind == "measures"))
-    asked = [Finding("questions", ask_once(found.questions))] if found.questions else []
-    findings = asked + findings + table.findings
     return Assessment(
-        table, site, evidence, verdicts, reasons, findings, found.questions, found.set_aside, derived, ground
+        table, site, evidence, verdicts, reasons, findings + table.findings, found, derived, ground
     )
 
 

@@ -13,6 +13,7 @@ from outburst.assessment.fields import ROW_FIELDS
 from outburst.assessment.json_parts import encoded, joined, json_object
 from outburst.model import Model
 from outburst.reading import Table
+from outburst.records.passages import ToRead
 
 ALL = slice(None)
 ENTRIES_AT_ONCE = 5000
@@ -85,6 +86,7 @@ def _alarm_at(assessment: Assessment) -> Any:
 
 RESULT_FIELDS = (
     ResultField("findings", list[dict[str, Any]], lambda it: [finding.to_json() for finding in it.findings]),
+    ResultField("to_read", ToRead | None, lambda it: msgspec.to_builtins(it.to_read)),
     ResultField("questions", list[dict[str, str]], lambda it: [each.to_json() for each in it.questions]),
     ResultField("set_aside", list[dict[str, str]], lambda it: [each.to_json() for each in it.set_aside]),
     ResultField("input", InputEntry, lambda it: table_json(it.table)),

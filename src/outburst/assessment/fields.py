@@ -97,8 +97,15 @@ def _reasons(assessment: Assessment) -> Cells:
 def _sentences(reason: Reason) -> str | CodedCells:
     if reason.quoted is None:
         return str(reason.message)
-    template, values = reason.message.template, reason.message.values
-    return CodedCells([str(Message(template, values | {"quote": it})) for it in reason.quotes], reason.quoted)
+    # The sentence is worded once for each place, with a mark where the quote goes.
+    places, worded = reason.places or [""] * len(reason.quotes), {}
+    for place in {id(place): place for place in places}.values():
+        values = reason.message.values | {"quote": "\0"} | ({"place": place} if reason.places else {})
+        worded[id(place)] = str(Message(reason.message.template, values))
+    used, sentences = np.unique(reason.quoted[reason.rows]).tolist(), [""] * len(reason.quotes)
+    for at in used:
+        sentences[at] = worded[id(places[at])].replace("\0", str(reason.quotes[at]))
+    return CodedCells(sentences, reason.quoted)
 
 
 def _reason_codes(assessment: Assessment) -> Cells:

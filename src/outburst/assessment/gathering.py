@@ -1,18 +1,31 @@
 """From a sheet and the user's statements to the evidence that the rules judge."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from outburst.arrays import Ints, Mask
 from outburst.assessment.accounting.account import UNSTATED, Account
-from outburst.assessment.accounting.questions import Question, SetAside
+from outburst.assessment.accounting.clauses import tidy
+from outburst.assessment.accounting.questions import SetAside
 from outburst.assessment.accounting.quoted import Limits
+from outburst.assessment.accounting.stated import stated_facts
+from outburst.assessment.accounting.statements import Statement
+from outburst.assessment.accounting.texts import (
+    Written,
+    all_texts,
+    circumstance_texts,
+    is_modelled,
+    remark_texts,
+)
 from outburst.assessment.faces import missing_holes, number_faces, number_holes, unmeasured_holes
+from outburst.assessment.facts import Facts
 from outburst.assessment.form_rows import by_sheet_row
 from outburst.assessment.holds import abrupt_changes, desorbable_for_output, overruns, stopped_air
+from outburst.assessment.passages import Passages
 from outburst.assessment.reasons import Reason
 from outburst.assessment.site import Site
 from outburst.findings import Finding
@@ -25,18 +38,22 @@ from outburst.rules.book import R_INDEX, Rule, seam_name
 from outburst.rules.circumstances import CIRCUMSTANCES
 from outburst.rules.evidence import Evidence, Reading, RowStates
 from outburst.rules.verdicts import apply_rule
-from outburst.rules.wording import describe
+from outburst.rules.wording import describe, reading_name
 
 
 @dataclass(frozen=True)
-class Gathered:
-    """Each of ``reasons`` holds the pass of its rows."""
+class SheetEvidence:
+    """Each of ``reasons`` holds the pass of its rows. ``passed_over`` are the columns and sheets set aside.
+
+    The rows of ``passages`` and ``facts`` are those of the unfolded table.
+    """
 
     evidence: Evidence
     reasons: list[Reason]
     findings: list[Finding]
-    questions: list[Question]
-    set_aside: list[SetAside]
+    passages: Passages
+    facts: Callable[[], Facts]
+    passed_over: list[SetAside]
 
 
 def gather_evidence(
@@ -45,7 +62,7 @@ def gather_evidence(
     inputs: Sequence[str] = (),
     outcomes: Mapping[str, Sequence[str]] | None = None,
     past: bool = False,
-) -> Gathered:
+) -> SheetEvidence:
     """``inputs`` and ``outcomes`` are a model's. In ``past`` records, no note or outcome is read."""
     if table.sheet_rows:
         found = gather_evidence(table.unfolded, site, inputs, outcomes, past)
@@ -56,40 +73,82 @@ def gather_evidence(
     rules, findings = site.rules, [*site.rules.findings, *overruns(table)]
     faces = number_faces(table, site.by_face, findings)
     readings, residual = _readings(table, site)
+    used = [column for name in (*rules.readings, *inputs) if (column := table.find(name)) is not None]
+    texts = circumstance_texts(table) if past else _texts(table, site, used, outcomes or {})
     one_test = len(table) == 1 or (faces is not None and not faces.any())
-    account = Account(
-        table, Limits(rules, table, readings), (*site.harmless, *rules.answers.harmless), one_test
-    )
-    if past:
-        account.read_circumstances()
-    else:
-        used = [column for name in (*rules.readings, *inputs) if (column := table.find(name)) is not None]
-        account.read_all(used, outcomes or {})
+    account = Account(len(table), Limits(rules, table, readings), site, one_test)
+    for text in texts:
+        account.enter(text)
+    passages = Passages(table, faces, account, site.read)
+
     circumstances = _circumstances(account, site, faces) | {"seam": _seams(table, site, findings)}
-    at_face = _on_face_sheets(table) | bool(site.face_type)
-    at_face |= (
-        _worst_on_face(account.stated.get("face_type", np.full(len(table), UNSTATED)), faces) != UNSTATED
-    )
-    checked = circumstances["kind"].where(lambda kind: kind == "effect_check")
-    residual |= _stated_effect_checks(account, site, faces) & ~at_face
-    flags: dict[str, Any] = {
-        "r_method": site.r_method or R_INDEX in readings,
-        "residual": _worst_on_face(residual.astype(np.int64), faces),
-        "at_face": at_face,
-        "disturbed": at_face & circumstances["structural_zone"].where(bool) & ~checked,
-    }
-    for name, rows in flags.items():
-        circumstances[name] = RowStates((False, True), np.zeros(len(table), dtype=np.int64) + rows)
-    evidence, holes = Evidence(len(table), readings, circumstances), number_holes(table, faces)
-    reasons = account.reasons + _holding(table, site, evidence)
+    circumstances |= _flags(table, site, account, faces, circumstances, residual)
+    evidence, holes = Evidence(len(table), account.readings(), circumstances), number_holes(table, faces)
+    reasons = [*account.reasons(), *passages.reasons(), *_holding(table, site, evidence)]
+    reasons += [] if past else _unsettled_columns(table)
     if site.r_method:
         evidence = evidence.with_r_index(holes)
     if faces is not None and holes is not None:
         reasons += unmeasured_holes(table, rules, evidence, holes) + missing_holes(table, faces, holes)
         evidence, reasons = evidence.by_face(faces), [reason.over(faces) for reason in reasons]
-    held = np.logical_or.reduce([np.zeros(len(table), dtype=bool), *(reason.rows for reason in reasons)])
-    questions, set_aside = list(account.questions.values()), list(account.set_aside)
-    return Gathered(replace(evidence, held=held), reasons, findings, questions, set_aside)
+    return SheetEvidence(
+        evidence.holding(reason.rows for reason in reasons),
+        reasons,
+        findings,
+        passages,
+        partial(stated_facts, table, texts, account),
+        _passed_over(table, used, past),
+    )
+
+
+def _texts(
+    table: Table, site: Site, inputs: Sequence[Column], outcomes: Mapping[str, Sequence[str]]
+) -> list[Written]:
+    elsewhere = [(remark, Statement(unread=tidy(remark.text))) for remark in site.also_to_read]
+    return all_texts(table, inputs, outcomes) + remark_texts(table, elsewhere)
+
+
+def _passed_over(table: Table, inputs: Sequence[Column], past: bool) -> list[SetAside]:
+    ignored = (
+        [] if past else [each for each in table.columns if each.ignored and not is_modelled(each, inputs)]
+    )
+    return [
+        *(SetAside("sheet", name) for name in table.unread_sheets),
+        *(SetAside("column", each.header) for each in ignored if each.text.null_count() < len(table)),
+    ]
+
+
+def _unsettled_columns(table: Table) -> list[Reason]:
+    """Those whose meaning or unit is in doubt."""
+    return [
+        Reason("unread", say("Column not understood: {column}.", column=column.header), column.unreadable)
+        for column in table.columns
+        if column.problem and not column.ignored and column.unreadable.any()
+    ]
+
+
+def _flags(
+    table: Table,
+    site: Site,
+    account: Account,
+    faces: Ints | None,
+    circumstances: Mapping[str, RowStates],
+    residual: Mask,
+) -> dict[str, RowStates]:
+    """The circumstances that are worked out, and that no cell states."""
+    typed = _worst_on_face(account.stated.get("face_type", np.full(len(table), UNSTATED)), faces) != UNSTATED
+    at_face = _on_face_sheets(table) | bool(site.face_type) | typed
+    checked = circumstances["kind"].where(lambda kind: kind == "effect_check")
+    residual = residual | (_stated_effect_checks(table, account, site, faces) & ~at_face)
+    flags: dict[str, Any] = {
+        "r_method": site.r_method or R_INDEX in account.limits.readings,
+        "residual": _worst_on_face(residual.astype(np.int64), faces),
+        "at_face": at_face,
+        "disturbed": at_face & circumstances["structural_zone"].where(bool) & ~checked,
+    }
+    return {
+        name: RowStates((False, True), np.zeros(len(table), np.int64) + rows) for name, rows in flags.items()
+    }
 
 
 def _on_face_sheets(table: Table) -> Mask:
@@ -101,9 +160,9 @@ def _on_face_sheets(table: Table) -> Mask:
     return np.isin(sheets, np.concatenate([table.places.cells[column.letter] // SHEET for column in columns]))
 
 
-def _stated_effect_checks(account: Account, site: Site, faces: Ints | None) -> Mask:
+def _stated_effect_checks(table: Table, account: Account, site: Site, faces: Ints | None) -> Mask:
     """The rows whose own cell, or else the user, says that their plain P or W was taken after drainage."""
-    table, kinds = account.table, CIRCUMSTANCES["kind"].values
+    kinds = CIRCUMSTANCES["kind"].values
     columns = [column for key in ("gas_pressure", "gas_content") for column in table.find_all(key)]
     plain = bool(columns) and not any(each.meaning.original or each.meaning.residual for each in columns)
     cells = _worst_on_face(account.stated.get("kind", np.full(len(table), UNSTATED)), faces)
@@ -156,7 +215,7 @@ def _worst(columns: Sequence[Column]) -> Reading | None:
 def _circumstances(account: Account, site: Site, faces: Ints | None) -> dict[str, RowStates]:
     """A cell comes first, then an option, then a mention. A mention of the worst state outweighs them all."""
     # What no cell states is worked out once, and not for each row.
-    unstated, given, count = np.asarray(UNSTATED), site.stated(), len(account.table)
+    unstated, given, count = np.asarray(UNSTATED), site.stated(), account.count
     found: dict[str, RowStates] = {}
     for name, circumstance in CIRCUMSTANCES.items():
         values, default = circumstance.values, circumstance.default
@@ -195,7 +254,10 @@ def _holding(table: Table, site: Site, evidence: Evidence) -> list[Reason]:
         if readings:
             outcome = apply_rule(Rule(criterion), replace(evidence, readings=readings))
             message = say("No pass while this holds: {criterion}.", criterion=describe(criterion))
-            reasons.append(Reason("caution", message, outcome.met | outcome.open))
+            unreadable = np.logical_or.reduce([each.unsure for each in readings.values()]) & ~outcome.met
+            reasons.append(Reason("caution", message, outcome.met | (outcome.open & ~unreadable)))
+            message = say("No pass until {name} can be read.", name=list(map(reading_name, readings)))
+            reasons.append(Reason("caution", message, outcome.open & unreadable))
     reasons += [*abrupt_changes(table, evidence), *desorbable_for_output(table), *stopped_air(table)]
     return [reason for reason in reasons if reason.rows.any()]
 

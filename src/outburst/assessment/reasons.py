@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from outburst.arrays import Ints, Mask
 from outburst.language import Message, Text, say
+from outburst.reading.grid import excerpt
 from outburst.rules.margins import deciding
 from outburst.rules.verdicts import BELOW_LIMITS, DANGER, Verdicts
 from outburst.rules.wording import METHOD_NAMES, citation, describe, reading_name
 
 # Reasons that say only that readings are missing.
 UNMEASURED = frozenset({"no_method", "method_incomplete", "hole_incomplete", "face_untested"})
+LONGEST_QUOTE, MOST_QUOTED = 120, 10
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,33 @@ class Reason:
         if quoted is not None:
             quoted = np.where(self.rows, quoted, quoted[quoting[tests]])
         return replace(self, rows=quoting[tests] >= 0, quoted=quoted)
+
+
+class Quotation(NamedTuple):
+    text: str
+    place: Text
+    rows: Ints
+
+
+def quoting(code: str, message: Message, quotations: Sequence[Quotation], count: int) -> list[Reason]:
+    """As few reasons as give each row all of its quotations, up to ``MOST_QUOTED``."""
+    if not quotations:
+        return []
+    rows = np.concatenate([each.rows for each in quotations])
+    which = np.repeat(np.arange(len(quotations)), [len(each.rows) for each in quotations])
+    quotes, places = (
+        [excerpt(each.text, LONGEST_QUOTE) for each in quotations],
+        [each.place for each in quotations],
+    )
+    reasons: list[Reason] = []
+    while len(rows) and len(reasons) < MOST_QUOTED:
+        # Each row's first quotation that no reason has yet.
+        held, first = np.unique(rows, return_index=True)
+        quoted = np.full(count, -1)
+        quoted[held] = which[first]
+        reasons.append(Reason(code, message, quoted >= 0, quotes, quoted.clip(0), places))
+        rows, which = np.delete(rows, first), np.delete(which, first)
+    return reasons
 
 
 def verdict_reasons(verdicts: Verdicts, at_face: Mask, holding: Sequence[Reason]) -> list[Reason]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from outburst.assessment.nearby import Ground
 from outburst.reading import ReadOptions, Table
+from outburst.reading.remarks import Remark
 from outburst.rules import Rulebook, load_rules
 from outburst.rules.book import FaceType, Kind
 from outburst.rules.circumstances import CIRCUMSTANCES
@@ -16,9 +16,14 @@ from outburst.rules.evidence import Evidence
 class Site:
     """The rules in force, and circumstances for the rows that do not state their own.
 
-    ``by_face`` left as ``None`` judges rows together if the sheet has readings by hole. ``harmless`` are
-    notes that the user has read and set aside. With a ``survey``, the rows are the points of a region even
-    without coordinates, and it adds what else is known of their ground.
+    ``by_face`` left as ``None`` judges rows together if the sheet has readings by hole.
+
+    A reader answers what is to read in three ways. ``read`` has codes: the whole sheet's, or the keys of
+    single passages. ``harmless`` and ``happened`` have the texts themselves. ``also_to_read`` is text from
+    another file, which holds every row.
+
+    With a ``survey``, the rows are the points of a region even without coordinates, and it adds what else is
+    known of their ground.
     """
 
     rules: Rulebook = field(default_factory=load_rules)
@@ -29,9 +34,11 @@ class Site:
     seam: str | None = None
     r_method: bool = False
     by_face: bool | None = None
-    rule_file: Path | None = None
     kind: Kind | None = None
+    read: Sequence[str] = ()
     harmless: Sequence[str] = ()
+    happened: Sequence[str] = ()
+    also_to_read: Sequence[Remark] = ()
     survey: Callable[[Table, Evidence, Ground], Ground] | None = None
 
     def stated(self) -> dict[str, object]:

@@ -130,8 +130,12 @@ SITE = together(
         say("The kind of test, for rows that do not state it."),
         type=click.Choice(["prediction", "verification", "measures", "effect_check"]),
     ),
+    option("--read", say("Confirm the text that was listed to read, by its code."), "CODE", multiple=True),
     option(
-        "--harmless", say("A note that you have read, and that bears on no verdict."), "TEXT", multiple=True
+        "--harmless", say("A text that you have read, and that reports no danger."), "TEXT", multiple=True
+    ),
+    option(
+        "--happened", say("A text that you have read, and that reports a precursor."), "TEXT", multiple=True
     ),
     option("--r-method", say("Apply the R index as well."), is_flag=True),
     option(

@@ -15,6 +15,7 @@ from outburst.cycles.progress import FaceState, LedgerLine, follow_face
 from outburst.cycles.records import FaceTest, Note
 from outburst.findings import Finding
 from outburst.language import Message, Text, say
+from outburst.records.passages import ToRead
 from outburst.rules import Rulebook
 
 
@@ -36,6 +37,10 @@ class Ledger:
     def questions(self) -> list[Question]:
         asked = (question for each in self.assessments for question in each.questions)
         return list({(question.kind, question.subject): question for question in asked}.values())
+
+    @property
+    def to_read(self) -> ToRead | None:
+        return next((each.to_read for each in self.assessments if each.to_read), None)
 
     @property
     def set_aside(self) -> list[SetAside]:

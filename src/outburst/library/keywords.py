@@ -22,6 +22,7 @@ from outburst.sensors.series_choice import SeriesChoice
 from outburst.training.options import FitOptions
 
 Rules = Rulebook | Source | None
+Texts = str | tuple[str, ...]
 _SIGNS: dict[str | int, str] = {1: "+", -1: "-", 0: "0"}
 
 
@@ -48,11 +49,14 @@ class SiteKeywords(ReadKeywords, kw_only=True):
     r_method: bool = False
     by_face: bool | None = None
     kind: Kind | None = None
-    harmless: str | tuple[str, ...] = ()
+    read: Texts = ()
+    harmless: Texts = ()
+    happened: Texts = ()
 
     def site(self, rules: Rules = None) -> Site:
         stated = {name: getattr(self, name) for name in SiteKeywords.__struct_fields__ if hasattr(Site, name)}
-        stated["harmless"] = (self.harmless,) if isinstance(self.harmless, str) else self.harmless
+        for name in ("read", "harmless", "happened"):
+            stated[name] = (stated[name],) if isinstance(stated[name], str) else stated[name]
         return Site(rules if isinstance(rules, Rulebook) else load_rules(rules), **stated)
 
 

@@ -98,8 +98,7 @@ def _with_register(points: Assessment, register: Register) -> Assessment:
         points,
         table=replace(points.table, simulated=points.table.simulated or register.simulated),
         findings=points.findings + register.findings,
-        questions=points.questions + register.unread,
-        set_aside=points.set_aside + register.set_aside,
+        sheet=replace(points.sheet, passed_over=points.sheet.passed_over + register.set_aside),
     )
 
 

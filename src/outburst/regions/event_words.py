@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from outburst.arrays import Mask
-from outburst.assessment.accounting.harmless import without_dates
+from outburst.assessment.accounting.clauses import without_dates
 from outburst.assessment.accounting.statements import NAMES, read_cell, read_note, read_title
 from outburst.catalogue import means_no_outburst
 from outburst.catalogue.spelling import plain
@@ -46,7 +46,7 @@ def _says_more_than_its_subject(remark: Remark) -> bool:
     """A register's title speaks of outbursts, as no other sheet's may."""
     text = remark.text
     said = read_note(text) if remark.kind == "note" else read_title(_ITS_SUBJECT.sub("", text))
-    return said.unread or bool(said.quoted) or any(value is True for _, value in said.states)
+    return bool(said.unread or said.figures) or any(value is True for _, value in said.states)
 
 
 def quiet_rows(table: Table) -> Mask:
@@ -76,4 +76,4 @@ def _may_tell_of_event(column: Column, cell: str) -> bool:
     said = read_cell(column.meaning, cell)
     if any((name, True) in said.states for name in ("precursors", "outburst", "declared_danger")):
         return True
-    return said.unread and column.key not in NAMES and known.role != "input"
+    return bool(said.unread) and column.key not in NAMES and known.role != "input"

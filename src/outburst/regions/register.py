@@ -1,14 +1,14 @@
 """The past outbursts that a region is judged against, from files and from the mine's book."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from outburst.assessment.accounting.questions import Question, SetAside, about_note, ask_once
+from outburst.assessment.accounting.questions import SetAside
 from outburst.assessment.positions import Places
-from outburst.catalogue.spelling import fold
 from outburst.findings import Finding
+from outburst.reading.remarks import Remark
 from outburst.regions.days import Days
 from outburst.regions.event_sheets import EventFile, EventList
 from outburst.regions.events import Event
@@ -28,26 +28,21 @@ class Register:
     last_days: Days
     files: list[EventFile]
     findings: list[Finding]
-    unread: list[Question]
+    unread: list[Remark]
     set_aside: list[SetAside]
     simulated: bool
 
     @classmethod
-    def of(cls, listed: EventList, from_book: Sequence[Event], harmless: Collection[str]) -> "Register":
-        """``harmless`` are the texts that the user has read and set aside."""
-        events, settled = [*listed.events, *from_book], set(map(fold, harmless))
-        unread = [about_note(text, name) for text, name in listed.unread.items() if fold(text) not in settled]
-        set_aside = [SetAside("note", text) for text in listed.unread if fold(text) in settled]
-        set_aside += [SetAside("sheet", name) for name in listed.unread_sheets]
-        asked = [Finding("questions", ask_once(unread))] if unread else []
+    def of(cls, listed: EventList, from_book: Sequence[Event]) -> "Register":
+        events = [*listed.events, *from_book]
         return cls(
             events=events,
             places=np.array([complex(each.east, each.north) for each in events], dtype=np.complex128),
             strata=Strata.of_events(events),
             last_days=np.array([each.last_day for each in events], dtype="datetime64[D]"),
             files=listed.files,
-            findings=listed.findings + asked,
-            unread=unread,
-            set_aside=set_aside,
+            findings=listed.findings,
+            unread=[Remark(text, "note", name) for text, name in listed.unread.items()],
+            set_aside=[SetAside("sheet", name) for name in listed.unread_sheets],
             simulated=listed.simulated,
         )

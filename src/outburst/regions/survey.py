@@ -8,14 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from outburst.arrays import Ints, Mask
-from outburst.assessment.accounting.account import MOST_QUOTED
-from outburst.assessment.accounting.questions import LONGEST_QUOTE
 from outburst.assessment.nearby import Ground, citing_rows
 from outburst.assessment.positions import GRID_GAP, TOLERANCE, Places
 from outburst.assessment.reasons import Reason
 from outburst.language import say
 from outburst.reading import Table
-from outburst.reading.grid import excerpt
 from outburst.regions.days import Days, first_days
 from outburst.regions.geometry import on_the_map, x_axis_of
 from outburst.regions.options import UnitOptions
@@ -47,7 +44,7 @@ class Survey:
             found = _EventsBearing.on(self.register, strata, places, days, drained)
             flags["near_outburst"] = found.near != NONE
             flags["below_outburst"] |= found.above != NONE
-            reasons += found.reasons(self.register) + _unread_reasons(self.register, len(table))
+            reasons += found.reasons(self.register)
         return replace(ground, flags=flags, reasons=[reason for reason in reasons if reason.rows.any()])
 
 
@@ -143,18 +140,4 @@ def _precursor_reasons(table: Table, below: Ints, may_be_below: Ints) -> list[Re
     return [
         citing_rows("below_precursor", sure, table.rows, below),
         citing_rows("may_be_below_precursor", unsure, table.rows, may_be_below),
-    ]
-
-
-def _unread_reasons(register: Register, count: int) -> list[Reason]:
-    return [
-        Reason(
-            "unread",
-            say(
-                'The register also says "{quote}". If that tells of an event, enter it as a row.',
-                quote=excerpt(question.subject, LONGEST_QUOTE),
-            ),
-            np.ones(count, dtype=bool),
-        )
-        for question in register.unread[:MOST_QUOTED]
     ]

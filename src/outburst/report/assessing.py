@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from outburst.arrays import Ints
+from outburst.assessment.accounting.questions import in_brief
 from outburst.assessment.alarm import threshold_name
 from outburst.assessment.assess import Assessment
 from outburst.assessment.outlook import Outlook
@@ -28,6 +29,7 @@ from outburst.report.document import (
     Signatures,
     Tone,
 )
+from outburst.report.to_read import to_read_blocks
 from outburst.report.wording import (
     VERDICTS,
     WARNINGS,
@@ -109,11 +111,10 @@ def accounting_blocks(assessment: "Assessment | Ledger") -> list[Block]:
     """What a verdict leaves out stands beside it."""
     blocks: list[Block] = []
     if assessment.set_aside:
-        blocks.append(Paragraph(say("Set aside on your word: {items}.", items=assessment.set_aside), "amber"))
-    if assessment.questions:
-        text = say("Open questions that hold the pass: {count}.", count=len(assessment.questions))
-        blocks.append(Paragraph(text, "amber"))
-    return blocks
+        blocks.append(
+            Paragraph(say("Set aside on your word: {items}.", items=in_brief(assessment.set_aside)), "amber")
+        )
+    return [*blocks, *to_read_blocks(assessment.to_read)]
 
 
 def origin_section(assessment: Assessment) -> Section:
@@ -162,7 +163,7 @@ def rows_grid(assessment: Assessment, brief: bool = False) -> Grid:
             (say("Derived, not measured"), [Lines(derived_lines(assessment, row), own=True) for row in shown])
         )
     headers, cells = zip(*columns, strict=True)
-    aside = [(say("What was set aside"), assessment.set_aside)] if assessment.set_aside else []
+    aside = [(say("What was set aside"), in_brief(assessment.set_aside))] if assessment.set_aside else []
     rows = list(zip(*cells, strict=True))
     covered, caption = sum(map(len, entries)), None
     if assessment.outlook and covered > len(entries):

@@ -30,7 +30,7 @@ def verdict_document(assessment: Assessment) -> Document:
     """What takes no time to work out."""
     limits = limits_grid(assessment, 0)
     # The reasons already quote whatever one row is asked about.
-    findings = [each for each in assessment.findings if each.kind != "questions"]
+    findings = assessment.findings
     return Document(
         assessment.table.source,
         [*face_blocks(assessment, 0), Paragraph(ADVICE if assessment.outlook else CONFIRM, "note")],

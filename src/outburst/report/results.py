@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from outburst.assessment.accounting.questions import in_brief
 from outburst.assessment.assess import Assessment
 from outburst.assessment.cells import SheetColumns
 from outburst.assessment.fields import ROW_FIELDS
@@ -39,7 +40,7 @@ def result_columns(assessment: Assessment) -> SheetColumns:
             columns += cells.in_sheet(field.name)
     origin = [(say("rule_edition"), assessment.site.rules.edition), (say("input_sha256"), table.sha256[:12])]
     origin += [(say("model_id"), outlook.model.id)] if outlook else []
-    origin += [(say("set_aside"), show(assessment.set_aside))] if assessment.set_aside else []
+    origin += [(say("set_aside"), show(in_brief(assessment.set_aside)))] if assessment.set_aside else []
     origin += [(say("data"), str(say("simulated")))] if assessment.simulated else []
     return columns + [(name, pl.repeat(value, len(table), eager=True)) for name, value in origin]
 

@@ -1,21 +1,16 @@
 """The circumstances on which a criterion may depend. Each is declared here, and nowhere else."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from outburst.catalogue.precursors import PRECURSOR
+from outburst.catalogue import lexicon
 from outburst.language import Message, say
 from outburst.rules.regional import REGIONAL
-
-YES = r"yes|y|true|1|是|有|[√✓✔☑]"
-NO = r"no|n|false|0|none|nil|否|无|没有|不是|[×□☐]"
 
 
 @dataclass(frozen=True)
 class State:
-    """``written`` matches a whole cell that states it. ``named`` finds it among other words."""
+    """Two entries of the lexicon: ``written`` spells it as a whole cell, and ``named`` among other words."""
 
     value: object
     wording: Message | None = None
@@ -48,17 +43,11 @@ class Circumstance:
         if not (self.in_notes or column in self.columns):
             return None
         if column in self.columns:
-            for answer, value in zip((YES, NO), self.columns[column], strict=False):
-                if re.fullmatch(answer, text):
+            for answer, value in zip(("text.yes", "text.no"), self.columns[column], strict=False):
+                if lexicon.pattern(answer).fullmatch(text):
                     return self.states[self.values.index(value)]
-        for pattern, state in self._spellings:
-            if pattern.fullmatch(text):
-                return state
-        return None
-
-    @cached_property
-    def _spellings(self) -> list[tuple[re.Pattern[str], State]]:
-        return [(re.compile(each.written), each) for each in self.states if each.written]
+        spellings = (state for state in self.states if state.written)
+        return next((state for state in spellings if lexicon.pattern(state.written).fullmatch(text)), None)
 
 
 def _flag(title: Message, wording: Message | None = None) -> Circumstance:
@@ -66,17 +55,13 @@ def _flag(title: Message, wording: Message | None = None) -> Circumstance:
     return Circumstance(title, (State(False), State(True, wording)), False)
 
 
-_FACE = r"(?:工作面|面|巷道?| face)?"
-_ROCK_ROADWAY = r"(?:(?:[顶底]板岩?|[顶底高]抽|岩)巷)?"
-_HOLES, _GAS = rf"(?:{_ROCK_ROADWAY}穿层|(?:本煤层)?顺层|本煤层)(?:钻孔)?", r"(?:煤层)?(?:瓦斯)?(?:预抽)?"
-_STRIP = rf"(?:钻孔)?(?:预抽)?(?:煤巷)?条带{_GAS}"
 CIRCUMSTANCES = {
     "wet": Circumstance(
         say("wet or dry sample"),
         (
-            State(False, say("dry sample"), r"dry(?: sample)?|干(?:燥|煤)?样?"),
+            State(False, say("dry sample"), "states.dry"),
             UNKNOWN,
-            State(True, say("wet sample"), r"wet(?: sample)?|湿煤?样?", r"湿[煤样]|\bwet\b"),
+            State(True, say("wet sample"), "states.wet", "states.wet_named"),
         ),
         None,
         {"sample": ()},
@@ -84,15 +69,10 @@ CIRCUMSTANCES = {
     "face_type": Circumstance(
         say("face type"),
         (
-            State("longwall", say("longwall"), rf"(?:采煤|回采|综采|综放|炮采|longwall){_FACE}"),
-            State("heading", say("heading"), rf"(?:煤巷|掘进|综掘|炮掘|heading|roadway|development)+{_FACE}"),
-            State(None, named=r"石门|[揭掲过].{0,8}煤|cross-?cut|uncover"),
-            State(
-                "uncovering",
-                say("uncovering a seam"),
-                rf"(?:(?:石门|井巷|立井|斜井)?揭煤|石门|uncover(?:ing)?(?: a seam)?"
-                rf"|cross-?cut)(?:掘进)?{_FACE}",
-            ),
+            State("longwall", say("longwall"), "states.longwall"),
+            State("heading", say("heading"), "states.heading"),
+            State(None, named="states.uncovering_named"),
+            State("uncovering", say("uncovering a seam"), "states.uncovering"),
         ),
         "heading",
         {"face_type": (), "kind": ()},
@@ -100,19 +80,9 @@ CIRCUMSTANCES = {
     "structural_zone": Circumstance(
         say("structural zone"),
         (
-            State(
-                False,
-                say("outside structural zones"),
-                r"(?:非|无|未见|没有)(?:明显)?(?:地质)?(?:构造(?:破坏)?[带区]?|断层)|正常[带区]|no faults?",
-            ),
-            State(None, named=r"断层|构造|褶[曲皱]|侵入|应力(?:叠加|集中)|\bfault"),
-            State(
-                True,
-                say("in a structural zone"),
-                r"(?:(?:迎头|工作面)?(?:揭露|[遇过见]到?))?(?:(?:地质)?构造(?:破坏)?[带区]|小?[正逆]?断层带?)"
-                r"|structural(?: zone)?|fault(?: zone)?",
-                r"构造(?:破坏)?[带区]|(?:揭露|[遇过见])到?.{0,4}断层|structural zone",
-            ),
+            State(False, say("outside structural zones"), "states.no_zone"),
+            State(None, named="states.structure_named"),
+            State(True, say("in a structural zone"), "states.zone", "states.zone_named"),
         ),
         None,
         {"structural_zone": (True, False)},
@@ -120,9 +90,9 @@ CIRCUMSTANCES = {
     "precursors": Circumstance(
         say("precursors"),
         (
-            State(False, say("no precursors seen"), r"未见|未发现"),
+            State(False, say("no precursors seen"), "states.not_seen"),
             UNKNOWN,
-            State(True, say("precursors seen"), r"seen|observed", PRECURSOR),
+            State(True, say("precursors seen"), "states.seen", "danger.precursor"),
         ),
         False,
         {"precursors": (True, False)},
@@ -130,14 +100,10 @@ CIRCUMSTANCES = {
     "kind": Circumstance(
         say("kind of test"),
         (
-            State(
-                "effect_check",
-                None,
-                r"(?:工作面|区域|防突|局部)*(?:措施)?(?:效果检验|[效校]检)孔?|effect[ _]check",
-            ),
-            State("measures", None, r"(?:防突|局部|工作面)?措施孔?|(?:超前)?(?:排放|卸压)钻?孔?|measures?"),
-            State("verification", None, r"(?:区域)?验证孔?|(?:regional )?verification"),
-            State("prediction", None, r"(?:工作面|区域|防突)?(?:突出危险性)?预测孔?|prediction|forecast"),
+            State("effect_check", None, "states.effect_check"),
+            State("measures", None, "states.measures"),
+            State("verification", None, "states.verification"),
+            State("prediction", None, "states.prediction"),
             UNKNOWN,
         ),
         "prediction",
@@ -145,27 +111,14 @@ CIRCUMSTANCES = {
     ),
     "outburst": Circumstance(
         say("recorded outburst"),
-        (
-            State(False),
-            State(
-                True,
-                say("the sheet records an outburst"),
-                named=r"(?:发生|出现)[了过]?(?:.{0,5}突出(?!危|预|征|前)|[压倾]出)|突出(?:事故|煤[量岩]? ?\d)"
-                r"|outburst (?:occurred|happened)",
-            ),
-        ),
+        (State(False), State(True, say("the sheet records an outburst"), named="states.outburst_named")),
         False,
     ),
     "declared_danger": Circumstance(
         say("the sheet's conclusion"),
         (
             State(False),
-            State(
-                True,
-                say("the sheet itself concludes danger"),
-                r"(?:突出)?危险|danger(?:ous)?|fail(?:ed)?",
-                r"(?:具?有|存在)(?:突出)?危险",
-            ),
+            State(True, say("the sheet itself concludes danger"), "states.danger", "states.danger_named"),
         ),
         False,
         {"conclusion": (), "exceeded": (True, False), "passed": (False, True)},
@@ -173,40 +126,14 @@ CIRCUMSTANCES = {
     "layout": Circumstance(
         say("kind of unit"),
         (
-            State(
-                "prediction", say("regional prediction"), r"区域(?:突出危险性)?预测|(?:regional )?prediction"
-            ),
-            State(
-                "panel",
-                say("drained panel"),
-                rf"(?:{_HOLES})?(?:预抽)?(?:区段|(?:区段或)?回采区域?){_GAS}|(?:drained )?panel",
-            ),
-            State(
-                "uncovering",
-                say("uncovering a seam"),
-                rf"(?:穿层(?:钻孔)?)?(?:预抽)?(?:石门|井巷)?揭煤(?:区域)?{_GAS}|uncovering(?: a seam)?",
-            ),
-            State(
-                "uncovering_from_roof",
-                say("uncovering from the roof"),
-                r"[自从]?(?:煤层)?顶板揭煤|uncovering[ _]from[ _](?:the )?roof",
-            ),
-            State(
-                "cross_measure_strip",
-                say("strip, cross-measure holes"),
-                rf"{_ROCK_ROADWAY}穿层{_STRIP}|cross[ _-]measure[ _]strip|strip, cross-measure holes",
-            ),
-            State(
-                "in_seam_strip",
-                say("strip, in-seam holes"),
-                rf"(?:(?:本煤层)?顺层|本煤层){_STRIP}|in[ _-]seam[ _]strip|strip, in-seam holes",
-            ),
-            State(
-                "directional_strip",
-                say("strip, directional holes"),
-                rf"定向长?{_STRIP}|directional[ _]strip|strip, directional holes",
-            ),
-            State(None, written=rf"{_HOLES}(?:预抽|抽采)?{_GAS}"),
+            State("prediction", say("regional prediction"), "layouts.prediction"),
+            State("panel", say("drained panel"), "layouts.panel"),
+            State("uncovering", say("uncovering a seam"), "layouts.uncovering"),
+            State("uncovering_from_roof", say("uncovering from the roof"), "layouts.uncovering_from_roof"),
+            State("cross_measure_strip", say("strip, cross-measure holes"), "layouts.cross_measure_strip"),
+            State("in_seam_strip", say("strip, in-seam holes"), "layouts.in_seam_strip"),
+            State("directional_strip", say("strip, directional holes"), "layouts.directional_strip"),
+            State(None, written="layouts.some_drainage"),
         ),
         None,
         {"layout": ()},

@@ -21,7 +21,7 @@ from outburst.web.refusals import RefusalError
 
 Cell = str | int | float | bool | None
 PAIRS = ("map", "unit", "direction", "events_map", "covers")
-LISTS = ("columns", "methods", "harmless", "column", "place", "good_status")
+LISTS = ("columns", "methods", "read", "harmless", "happened", "column", "place", "good_status")
 FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 # A form has four fields for each of a table's thousand columns.
 MOST_FIELDS, MOST_FILES = 5000, 400

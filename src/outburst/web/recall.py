@@ -6,7 +6,7 @@ from typing import cast
 import polars as pl
 
 from outburst import catalogue
-from outburst.assessment.accounting.names import is_alarming
+from outburst.assessment.accounting.clauses import is_alarming
 from outburst.catalogue import Indicator
 from outburst.catalogue.spelling import fold
 from outburst.reading import Column, Table

@@ -12,7 +12,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from outburst import __version__, catalogue
-from outburst.assessment.accounting.questions import LONGEST_QUOTE, MOST_LISTED
+from outburst.assessment.accounting.questions import MOST_LISTED
+from outburst.assessment.reasons import LONGEST_QUOTE
 from outburst.catalogue.spelling import fold
 from outburst.cycles.records import KIND_NAMES
 from outburst.language import current_language, say, show

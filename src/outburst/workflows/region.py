@@ -36,9 +36,10 @@ def region(
     listed = (
         EventList() if events is None else read_events(events, site.reading(events_reading), options.x_axis)
     )
-    harmless = (*site.harmless, *site.rules.answers.harmless)
-    register = Register.of(listed, book_events, harmless) if listed.files or book_events else None
+    register = Register.of(listed, book_events) if listed.files or book_events else None
     # Each row is a point of its own, though its sheet may call it a hole.
     site = replace(site, by_face=bool(site.by_face), survey=Survey(register, options))
+    if register:
+        site = replace(site, also_to_read=register.unread)
     points = predict(model, data, reading, site, alarm_at) if model else check(data, reading, site)
     return conclude(points, register, options)

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
+from outburst.assessment.accounting.questions import in_brief
 from outburst.assessment.assess import Assessment
 from outburst.assessment.entries import assessment_json
 from outburst.assessment.warning import WARNINGS
@@ -70,7 +71,7 @@ class History:
             with speaking(language):
                 summary[language] = {
                     "readings": _readings(assessment),
-                    "set_aside": show(assessment.set_aside),
+                    "set_aside": show(in_brief(assessment.set_aside)),
                 }
         record: dict[str, Any] = {
             "saved_at": time,

@@ -97,7 +97,7 @@ def test_a_hole_has_its_angle_and_length(text):
         (GRID + "最大钻屑量,3.3kg/m,最大K1值,0.35\n允许进尺,7,m", "bbb"),
         (GRID + "最大值,3.2,0.3,3.3,0.8", "dddd"),
         (GRID + "临界值,6,0.3,6,0.3", "uuu"),
-        (GRID + "K1max：0.8", "uuu"),
+        (GRID + "K1max：0.8", "ddd"),
         (GRID + "临界值,S=6kg/m,K1=0.5", "bbb"),
         (GRID.replace("3.3,0.35", ","), "uuu"),
         (GRID.replace("3.3,0.35", "3.3,0.35,0.9"), "uuu"),

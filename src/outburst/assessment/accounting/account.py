@@ -1,264 +1,163 @@
-"""Every cell, note and title is understood, harmless or set aside, or else it holds the pass."""
+"""What a table's texts add to the evidence: circumstances, readings, holds, and words to read."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
 
 import numpy as np
+from msgspec import structs
 
-from outburst.arrays import Ints, Mask
-from outburst.assessment.accounting.names import Freedom, is_alarming
-from outburst.assessment.accounting.questions import (
-    LONGEST_QUOTE,
-    Question,
-    SetAside,
-    about_column,
-    about_note,
-    about_sheet,
-)
+from outburst.arrays import Floats, Ints
+from outburst.assessment.accounting.clauses import CLAUSE_END, DANGERS, has_words, named_states
 from outburst.assessment.accounting.quoted import Limits
-from outburst.assessment.accounting.statements import (
-    NAMES,
-    NOTHING,
-    Statement,
-    read_cell,
-    read_name,
-    read_note,
-    read_remark,
-)
-from outburst.assessment.reasons import Reason
-from outburst.catalogue import Meaning, means_no_outburst
+from outburst.assessment.accounting.statements import Figure, Statement
+from outburst.assessment.accounting.texts import Written
+from outburst.assessment.reasons import Quotation, Reason, quoting
+from outburst.assessment.site import Site
 from outburst.catalogue.spelling import fold
-from outburst.language import Message, Text, say
-from outburst.reading import Column, Table
-from outburst.reading.cells import absence
-from outburst.reading.grid import FEW, distinct, excerpt, matching
-from outburst.reading.remarks import Remark
+from outburst.language import say
+from outburst.reading.table import FACE_READINGS
 from outburst.rules.circumstances import CIRCUMSTANCES
+from outburst.rules.evidence import Reading
 
 UNSTATED = -1
-MOST_QUOTED = 10
 Codes = dict[str, Ints]
-# Dates and codes such as F-0012 are names at sight, which spares reading a million of them.
-_CODE = r"^([A-Za-z][-_#]?\d*|[-\d/.:_# ]*(T[\d:.+Z-]+)?)$"
-_WORDS = r"[一-鿿]{2}|[^\W\d_]{4}"
-_ORDER = r"(?i)如[有遇发出]|若[有遇发出]|一旦|必须|严禁|立即|\b(if|must|shall)\b"
-_STATING = {key for circumstance in CIRCUMSTANCES.values() for key in circumstance.columns}
 
 
 class Account:
-    """What a table's text says, row by row.
+    """``stated`` has each circumstance's code where a column of its own gives one, and ``mentioned`` where
+    other words do. ``quoted`` has the readings among words, and ``limited`` the limits that texts state.
 
-    ``stated`` has each circumstance's code where a column of its own gives one, and ``mentioned`` where other
-    words do. Every reason holds its rows.
+    ``unread`` are the texts for a person to read.
     """
 
-    def __init__(self, table: Table, limits: Limits, harmless_notes: Sequence[str], one_test: bool) -> None:
-        self.table, self.limits, self.one_test = table, limits, one_test
-        self._harmless = {fold(note) for note in harmless_notes}
+    def __init__(self, count: int, limits: Limits, site: Site, one_test: bool) -> None:
+        self.count, self.limits, self.one_test = count, limits, one_test
+        self.harmless = set(map(fold, (*site.harmless, *site.rules.answers.harmless)))
+        self._happened = set(map(fold, site.happened))
         self.stated: Codes = {}
         self.mentioned: Codes = {}
-        self.reasons: list[Reason] = []
-        self.questions: dict[tuple[str, str], Question] = {}
-        self.set_aside = dict.fromkeys(SetAside("sheet", name) for name in table.unread_sheets)
+        self.quoted: dict[str, Floats] = {}
+        self.limited: list[tuple[Figure, Ints]] = []
+        self.unread: list[Written] = []
+        self._quoted_over: dict[str, Floats] = {}
+        self._held: dict[str, list[Quotation]] = defaultdict(list)
 
-    def read_circumstances(self) -> None:
-        """Only what was known before the outcome: on past records, a note may tell what happened."""
-        for column in self.table.columns:
-            if column.key in _STATING:
-                self._read_cells(column)
-
-    def read_all(self, inputs: Sequence[Column], outcomes: Mapping[str, Sequence[str]]) -> None:
-        """A model reads ``inputs``. ``outcomes`` gives its target's header, with the cells that mean none."""
-        remarks = [*self.table.remarks, *self._stray_remarks()]
-        for column in self.table.columns:
-            modelled = column in inputs and (
-                column.ignored or (column.unknown and not column.meaning.resembles)
-            )
-            if column.text.null_count() == len(column.text):
-                remarks += [Remark(column.header, "name", say("the header"))] * column.unknown
-            elif column.header in outcomes:
-                self._read_cells(column, quiet=outcomes[column.header])
-            elif column.ignored and not modelled:
-                self.set_aside[SetAside("column", column.header)] = None
-            elif column.problem:
-                self._hold(
-                    "unread", say("Column not understood: {column}.", column=column.header), column.unreadable
-                )
-            elif not modelled or column.kind == "text" or column.unreadable.any():
-                self._read_cells(column, modelled)
-        self._read_remarks(remarks)
-
-    def _read_cells(self, column: Column, modelled: bool = False, quiet: Sequence[str] = ()) -> None:
-        at = _in_words(column, modelled)
-        if not len(at):
+    def enter(self, text: Written) -> None:
+        if text.said.states or text.said.figures:
+            text = self._heeded(text)
+        if not (text.said.unread or text.said.figures):
             return
-        cells, codes = distinct(column.text if len(at) == len(column.text) else column.text.gather(at))
-        meaning = Meaning(background=True) if modelled and column.kind == "text" else column.meaning
-        none = {fold(label) for label in quiet}
-        said = [
-            NOTHING
-            if none and (fold(cell) in none or means_no_outburst(cell))
-            else self._said(cell, meaning, column)
-            for cell in cells
-        ]
-        which = np.full(len(self.table), len(cells))
-        which[at] = codes
-        self._note_states(said, which, column.key)
-        quotes = [excerpt(cell, LONGEST_QUOTE) for cell in (*cells, "")]
-        unread = np.array([each.unread for each in (*said, NOTHING)])
-        if column.unknown and not quiet and unread.any():
-            alarming = any(
-                each.states or is_alarming(fold(cell)) for cell, each in zip(cells, said, strict=True)
-            )
-            self._ask(about_column(column, alarming and column.kind == "text"))
-            message = say(
-                'Column "{header}" is not known, and holds "{quote}".', header=column.header, quote=""
-            )
-            self._hold("to_read", message, unread[which], quotes, which)
+        if _is_a_reading(text):
+            self._hold("unreadable_reading", text, text.rows)
             return
-        place = say('column "{header}"', header=column.header)
-        self._hold_unread(said, which, quotes, place)
-        for cell, each in zip(cells, said, strict=True):
-            if _may_be_harmless(column) and self._is_open(cell, each):
-                self._ask(about_note(cell, place))
+        self.unread.append(text)
+        if self.has_happened(text):
+            self._note_state("precursors", True, text.rows, None)
+            self._hold("happened", text, text.rows)
 
-    def _said(self, cell: str, meaning: Meaning, column: Column) -> Statement:
-        return NOTHING if _may_be_harmless(column) and self._is_set_aside(cell) else read_cell(meaning, cell)
+    def called_harmless(self, text: Written) -> bool:
+        return _is_among(text, self.harmless) and not (_is_a_reading(text) or self.has_happened(text))
 
-    def _is_set_aside(self, text: str) -> bool:
-        if found := bool(self._harmless) and fold(text) in self._harmless:
-            self.set_aside[SetAside("note", text)] = None
-        return found
+    def has_happened(self, text: Written) -> bool:
+        return _is_among(text, self._happened)
 
-    def _stray_remarks(self) -> Iterator[Remark]:
-        """A row with no number and no name is no record: its words may be about any other."""
-        numeric = [column for column in self.table.columns if column.kind == "number"]
-        empty = np.logical_and.reduce(
-            [np.ones(len(self.table), bool), *(np.isnan(each.high) for each in numeric)]
-        )
-        for at in np.flatnonzero(empty).tolist() if numeric else ():
-            cells = [
-                (column.key, cell)
-                for column in self.table.columns
-                if (cell := column.text[at]) and not absence(cell)
-            ]
-            if not any(key in NAMES and _identifies(cell) for key, cell in cells):
-                place = self.table.row_name(at)
-                yield from (Remark(cell, "note", place) for _, cell in cells if re.search(_WORDS, cell))
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.harmless or self._happened)
 
-    def _read_remarks(self, remarks: Sequence[Remark]) -> None:
-        """Remarks are read in layers, each with one remark at most for a row."""
-        general = {remark.text: remark for remark in remarks if remark.rows is None}
-        layers = [
-            ([remark], np.zeros(len(self.table), np.int64))
-            for remark in general.values()
-            if self._read(remark) != NOTHING
-        ]
-        for remark in (each for each in remarks if each.rows is not None and self._read(each) != NOTHING):
-            free = next((layer for layer in layers if (layer[1][remark.rows] < 0).all()), None)
-            if free is None:
-                layers.append(free := ([], np.full(len(self.table), -1)))
-            free[1][remark.rows] = len(free[0])
-            free[0].append(remark)
-        for members, which in layers:
-            # Once this many hold every row, the rest of a long diary adds nothing.
-            if members[0].rows is not None or sum(each.rows.all() for each in self.reasons) < MOST_QUOTED:
-                self._read_layer(members, which % (len(members) + 1))
-
-    def _read(self, remark: Remark) -> Statement:
-        return NOTHING if self._is_set_aside(remark.text) else read_remark(remark)
-
-    def _read_layer(self, remarks: Sequence[Remark], which: Ints) -> None:
-        said, general = list(map(self._read, remarks)), remarks[0].rows is None
-        for remark, each in zip(remarks, said, strict=True):
-            if self._is_open(remark.text, each):
-                read = self.table.sheet or ""
-                self._ask(
-                    about_sheet(remark.sheet, read) if remark.sheet else about_note(remark.text, remark.place)
-                )
+    def _heeded(self, text: Written) -> Written:
+        """Enter a text's circumstances and figures, and return it with what a person must still judge."""
+        said = text.said
         # Among several tests, nothing shows which one a footer's 喷孔 was seen at.
-        if not (general and said[0].unread and not self.one_test):
-            self._note_states(said, which, None)
-        quotes = [excerpt(remark.text, LONGEST_QUOTE) for remark in remarks] + [""]
-        count = len(self.reasons)
-        self._hold_unread(said, which, quotes, remarks[0].place)
-        places = [*(remark.place for remark in remarks), ""]
-        self.reasons[count:] = [replace(reason, places=places) for reason in self.reasons[count:]]
+        unplaced = text.about_every_row and not self.one_test
+        denied = self.called_harmless(text)
+        doubted = (denied or unplaced) and bool(said.unread)
+        for name, value in said.states:
+            if not (doubted and value is True and name in (*DANGERS, "structural_zone")):
+                self._note_state(name, value, text.rows, text.column.key if text.column else None)
+        figures = [each for each in said.figures if not self._accounts_for(each, text, denied or unplaced)]
+        if said.dangers and said.unread and not doubted:
+            self._hold("written", text, text.rows)
+            return _beside_danger(text)
+        return structs.replace(text, said=Statement(said.states, tuple(figures), unread=said.unread))
 
-    def _is_open(self, text: str, said: Statement) -> bool:
-        """Whether to ask if it is harmless. Words of danger are not, unless they may be a standing order."""
-        danger = _gives_danger(said) or any(map(self.limits.reached_by, said.quoted))
-        return said.unread and (not danger or bool(re.search(_ORDER, text)))
+    def _note_state(self, name: str, value: object, rows: Ints, key: str | None) -> None:
+        circumstance = CIRCUMSTANCES[name]
+        found = self.stated if key in circumstance.columns else self.mentioned
+        if name not in found:
+            found[name] = np.full(self.count, UNSTATED)
+        found[name][rows] = np.maximum(found[name][rows], circumstance.values.index(value))
 
-    def _note_states(self, said: Sequence[Statement], which: Ints, key: str | None) -> None:
-        for name in {name for each in said for name, _ in each.states}:
-            circumstance = CIRCUMSTANCES[name]
-            codes = [
-                max(
-                    (circumstance.values.index(value) for about, value in each.states if about == name),
-                    default=UNSTATED,
-                )
-                for each in (*said, NOTHING)
-            ]
-            found = self.stated if key in circumstance.columns else self.mentioned
-            found[name] = np.maximum(found.get(name, UNSTATED), np.array(codes)[which])
+    def _accounts_for(self, figure: Figure, text: Written, doubted: bool) -> bool:
+        """Enter a figure. It needs no reader if it is within the limits, or if the rules will judge it."""
+        limits, rows = self.limits, text.rows
+        if figure.is_limit:
+            self.limited.append((figure, rows))
+            self._hold("stated_limit", text, limits.rows_at(figure, rows))
+            return not limits.reached_by(figure)
+        # Without its unit, only the least that it may be is sure.
+        least = min(figure.high, *limits.ends(figure))
+        over = limits.surely_reached(figure.key, least)
+        if limits.repeats_the_worst(figure, rows) and not (over and doubted):
+            return True
+        judged = figure.measured and not doubted and figure.key in FACE_READINGS
+        if judged:
+            self._raise(self.quoted, figure.key, least, rows)
+        if judged and over:
+            self._raise(self._quoted_over, figure.key, least, rows)
+            if not text.said.dangers:  # It is quoted for that already.
+                self._hold("quoted_reading", text, rows)
+            return True
+        return not limits.reached_by(figure)
 
-    def _hold_unread(
-        self, said: Sequence[Statement], which: Ints, quotes: Sequence[str], place: Text
-    ) -> None:
-        said = [*said, NOTHING]
-        reached, stricter = self.limits.against([each.quoted for each in said], which)
-        unread, danger = np.array([(each.unread, _gives_danger(each)) for each in said])[which].T
-        message = say('Written in {place}: "{quote}".', place=place, quote="")
-        self._hold("unread", message, unread & danger, quotes, which)
-        message = say('Not known to be harmless, in {place}: "{quote}".', place=place, quote="")
-        self._hold("to_read", message, unread & ~danger & ~reached, quotes, which)
-        # A text is quoted once, and its further reasons refer to it.
-        told = unread & (danger | ~reached)
-        message = say('A figure in {place} reaches a limit: "{quote}".', place=place, quote="")
-        self._hold("quoted_reading", message, reached & ~told, quotes, which)
-        self._hold("quoted_reading", say("A figure in that text reaches a limit."), reached & told)
-        told |= reached
-        message = say('The reading reaches the limit that {place} states: "{quote}".', place=place, quote="")
-        self._hold("stated_limit", message, stricter & ~told, quotes, which)
-        self._hold(
-            "stated_limit", say("The reading reaches the limit that this text states."), stricter & told
-        )
+    def _raise(self, readings: dict[str, Floats], key: str, value: float, rows: Ints) -> None:
+        if key not in readings:
+            readings[key] = np.full(self.count, np.nan)
+        readings[key][rows] = np.fmax(readings[key][rows], value)
 
-    def _hold(
-        self, code: str, message: Message, rows: Mask, quotes: Sequence[str] = (), which: Ints | None = None
-    ) -> None:
-        if rows.any():
-            self.reasons.append(Reason(code, message, rows, quotes, which))
+    def _hold(self, code: str, text: Written, rows: Ints) -> None:
+        if len(rows):
+            self._held[code].append(Quotation(text.text, text.place, rows))
 
-    def _ask(self, question: Question) -> None:
-        self.questions.setdefault((question.kind, question.subject), question)
+    def readings(self) -> dict[str, Reading]:
+        """The table's, with those among words that reach a limit. A smaller one stands in for no reading."""
+        readings = dict(self.limits.readings)
+        for key, values in self._quoted_over.items():
+            readings[key] = Reading.exact(values).or_worse(readings.get(key))
+        return readings
 
-
-def _in_words(column: Column, modelled: bool) -> Ints:
-    """The cells that reading the column as numbers has not accounted for."""
-    known, text = column.indicator, column.text
-    counted = (
-        modelled or column.meaning.background or (known is not None and known.role in ("input", "context"))
-    )
-    if counted and column.kind in ("number", "empty") and not (known and known.form == "text"):
-        at = np.flatnonzero(np.isnan(column.values))
-        return at[text.gather(at).is_not_null().to_numpy()] if len(at) else at
-    if column.key in NAMES and len(text) > FEW:
-        return np.flatnonzero(~matching(text.fill_null(""), _CODE))
-    return np.flatnonzero(text.is_not_null().to_numpy())
+    def reasons(self) -> list[Reason]:
+        """Each holds its rows. What is to read is not among them."""
+        messages = {
+            "written": say('Written in {place}: "{quote}".', place="", quote=""),
+            "happened": say('Its reader says that this happened: "{quote}".', quote=""),
+            "quoted_reading": say('A figure in {place} reaches a limit: "{quote}".', place="", quote=""),
+            "stated_limit": say(
+                'The reading reaches the limit that {place} states: "{quote}".', place="", quote=""
+            ),
+            "unreadable_reading": say('No reading, in {place}: "{quote}".', place="", quote=""),
+        }
+        return [
+            reason
+            for code, message in messages.items()
+            for reason in quoting(code, message, self._held[code], self.count)
+        ]
 
 
-def _may_be_harmless(column: Column) -> bool:
+def _is_among(text: Written, answers: set[str]) -> bool:
+    return bool(answers) and not answers.isdisjoint((fold(text.text), fold(text.shown)))
+
+
+def _is_a_reading(text: Written) -> bool:
     """A reading or an outcome is corrected in the sheet, and never waved through."""
-    known = column.indicator
-    return not (known and (known.judged or known.role in ("target", "outcome")))
+    known = text.column and text.column.indicator
+    return bool(known and (known.judged or known.role in ("target", "outcome")))
 
 
-def _gives_danger(said: Statement) -> bool:
-    return any(value is True and name != "wet" for name, value in said.states)
-
-
-def _identifies(cell: str) -> bool:
-    return not (read_name(cell, Freedom(4, 2)).unread or read_note(cell).quoted)
+def _beside_danger(text: Written) -> Written:
+    """Face measures can answer a conclusion of danger, so the clauses beside one may tell of worse."""
+    others = [clause for clause in CLAUSE_END.split(text.said.unread) if not named_states(clause)]
+    if text.said.dangers != ["declared_danger"] or not has_words(
+        words := ",".join(filter(has_words, others))
+    ):
+        return structs.replace(text, said=Statement())
+    return structs.replace(text, text=words, said=Statement(unread=words))

@@ -1,37 +1,29 @@
-"""What the user must still say about a file, and what they have set aside."""
+"""What is to read, as options that a program can pass, and what the user has set aside."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from outburst.language import Message, Setting, Text, in_lines, say
-from outburst.reading import Column
+from outburst.assessment.passages import PlacedPassage
+from outburst.assessment.reasons import LONGEST_QUOTE
+from outburst.catalogue import understand
+from outburst.language import Text, say
 from outburst.reading.grid import excerpt
 
 MOST_LISTED = 30
-LONGEST_QUOTE = 120
 
 
 @dataclass(frozen=True)
 class Question:
-    """``subject`` is a header, a note or a sheet's name. ``option`` is the likeliest answer.
+    """``subject`` is an unknown column's header, or else the text. ``option`` answers this one alone."""
 
-    For a column, ``likeliest`` is that answer's key.
-    """
-
-    kind: Literal["column", "note", "sheet"]
+    kind: Literal["column", "note"]
     subject: str
     message: Text
     option: str
-    likeliest: str = ""
 
     def to_json(self) -> dict[str, str]:
-        return {
-            "kind": self.kind,
-            "subject": self.subject,
-            "message": str(self.message),
-            "option": self.option,
-        }
+        return vars(self) | {"message": str(self.message)}
 
 
 @dataclass(frozen=True)
@@ -45,61 +37,46 @@ class SetAside:
         quote = excerpt(self.subject, LONGEST_QUOTE)
         if self.kind == "note":
             return str(say('note "{quote}"', quote=quote))
-        return str(
-            say('sheet "{sheet}"', sheet=quote)
-            if self.kind == "sheet"
-            else say('column "{header}"', header=quote)
-        )
+        if self.kind == "sheet":
+            return str(say('sheet "{sheet}"', sheet=quote))
+        return str(say('column "{header}"', header=quote))
 
     def to_json(self) -> dict[str, str]:
         return vars(self)
+
+
+def questions_about(passages: Iterable[PlacedPassage]) -> list[Question]:
+    """One for each different text."""
+    return [_question(placed) for placed in {each.passage.text: each for each in passages}.values()]
+
+
+def _question(placed: PlacedPassage) -> Question:
+    """Setting a column aside is advised only where it shows no sign of a reading or of danger."""
+    passage, header = placed.passage, placed.passage.column
+    message = say(
+        'To read, in {place}: "{quote}".', place=placed.place, quote=excerpt(passage.text, LONGEST_QUOTE)
+    )
+    option = _option("--harmless", passage.text)
+    if placed.numbers and (known := understand(header).resembles) and known.judged:
+        message = say('Column "{header}" is not known, and may hold {name}.', header=header, name=known.name)
+        option = _option("--map", f"{header}={known.key}")
+    elif placed.numbers and not passage.alarming:
+        option = _option("--map", f"{header}=ignore")
+    return Question("column" if header else "note", header or passage.text, message, option)
 
 
 def _option(name: str, value: str) -> str:
     return '{} "{}"'.format(name, " ".join(value.split()).replace('"', '\\"'))
 
 
-def about_column(column: Column, alarming: bool) -> Question:
-    """Ignoring is offered only for a column that shows no sign of a reading or of danger."""
-    header, known = column.header, column.meaning.resembles
-    if known and column.kind == "number":
-        key, message = (
-            known.key,
-            say('Column "{header}" is not known, and may hold {name}.', header=header, name=known.name),
-        )
-    elif known or alarming:
-        key, message = "notes", say('Column "{header}" is not known, and may hold notes.', header=header)
-    else:
-        key, message = "ignore", say('Column "{header}" is not known.', header=header)
-    return Question("column", header, message, _option("--map", f"{header}={key}"), key)
+def confirmed_as_set_aside(passages: Iterable[PlacedPassage]) -> list[SetAside]:
+    return [
+        SetAside("column", each.passage.column) if each.numbers else SetAside("note", each.passage.text)
+        for each in passages
+    ]
 
 
-def about_note(text: str, place: Text) -> Question:
-    message = say('Not understood, in {place}: "{quote}".', place=place, quote=excerpt(text, LONGEST_QUOTE))
-    return Question("note", text, message, _option("--harmless", text))
-
-
-def about_sheet(name: str, read: str) -> Question:
-    return Question(
-        "sheet",
-        name,
-        say('Sheet "{sheet}" has content that is not understood.', sheet=name),
-        _option("--sheet", read),
-    )
-
-
-def ask_once(questions: Sequence[Question]) -> Message:
-    """Every question, and then the options that settle them all."""
-    notes = [each for each in questions if each.kind == "note"]
-    listed = [each for each in questions if each.kind != "note"] + notes[:MOST_LISTED]
-    lines = [each.message for each in listed]
-    if more := len(notes[MOST_LISTED:]):
-        lines.append(say("… and {count} more notes.", count=more))
-    if options := " ".join(dict.fromkeys(each.option for each in listed)):
-        lines.append(
-            say(
-                "These hold the pass. If each guess is right and each note harmless, pass: {options}",
-                options=Setting("answers", typed=options),
-            )
-        )
-    return in_lines(lines)
+def in_brief(items: Sequence[SetAside]) -> list[object]:
+    """For a headline, or a cell that every row of an export repeats."""
+    more = len(items) - MOST_LISTED
+    return [*items[:MOST_LISTED], *([say("… and {count} more notes.", count=more)] if more > 0 else [])]

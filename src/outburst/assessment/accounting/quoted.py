@@ -1,11 +1,11 @@
 """Figures that stand outside a reading's column: readings quoted in words, and the sheet's own limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from outburst.arrays import Ints, Mask
-from outburst.assessment.accounting.statements import Quoted
+from outburst.arrays import Ints
+from outburst.assessment.accounting.statements import Figure
 from outburst.catalogue import INDICATORS
 from outburst.reading import Table
 from outburst.reading.readings import LARGEST_MMH2O
@@ -14,48 +14,32 @@ from outburst.rules.book import extremes
 from outburst.rules.evidence import Reading
 from outburst.rules.verdicts import ROUNDING
 
+# A stated limit may be rounded, as 5.4 L/m is.
+LOOSER_BY = 0.02
+
 
 class Limits:
     """The limits in force, beside one table's readings."""
 
     def __init__(self, rules: Rulebook, table: Table, readings: Mapping[str, Reading]) -> None:
-        self._table, self._readings = table, readings
+        self._table, self.readings = table, readings
         # The seam's criteria need a pressure that is dangerous by itself, so their other limits add nothing.
         criteria = [
             rule.criterion for rule in rules.rules if rule.approved_by or len(rule.criterion.limits()) == 1
         ]
         self._in_force = [limit for criterion in (*criteria, *rules.holding) for limit in criterion.limits()]
 
-    def against(self, quoted: Sequence[Sequence[Quoted]], which: Ints) -> tuple[Mask, Mask]:
-        """The rows that quote a reading at a limit, and those whose reading is at a limit they state."""
-        reached = np.array([any(map(self.reached_by, figures)) for figures in quoted])[which]
-        stricter = np.zeros(len(which), dtype=bool)
-        for key in {each.key for figures in quoted for each in figures if each.is_limit} & set(
-            self._readings
-        ):
-            sign = INDICATORS[key].direction or 1
-            stated = [
-                min(
-                    (
-                        sign * end
-                        for each in figures
-                        if each.is_limit and each.key == key
-                        for end in self._ends(each)
-                    ),
-                    default=np.inf,
-                )
-                for figures in quoted
-            ]
-            stricter |= sign * self._readings[key].worst(sign) >= np.array(stated)[which] - ROUNDING
-        return reached, stricter
-
-    def reached_by(self, figure: Quoted) -> bool:
-        ends = self._ends(figure)
+    def reached_by(self, figure: Figure) -> bool:
+        """Whether a reading reaches any limit in force, or a stated limit is looser than all of them."""
         limits = [(sign, extremes(limit, sign)) for key, sign, limit in self._in_force if key == figure.key]
+        if not limits:
+            return False
+        ends = self.ends(figure)
         if figure.is_limit:
-            # One that is looser than any in force is a disagreement, or else a reading.
-            return bool(limits) and all(
-                sign * (end - loosest) > 0.02 * abs(loosest) for sign, (_, loosest) in limits for end in ends
+            return all(
+                sign * (end - loosest) > LOOSER_BY * abs(loosest)
+                for sign, (_, loosest) in limits
+                for end in ends
             )
         return any(
             sign * (end - strictest) >= -ROUNDING
@@ -64,7 +48,33 @@ class Limits:
             if sign * end > -np.inf
         )
 
-    def _ends(self, figure: Quoted) -> list[float]:
+    def surely_reached(self, key: str, reading: float) -> bool:
+        """Whether a reading reaches its limit whatever the seam and the sample."""
+        limits = [extremes(limit, 1)[1] for name, sign, limit in self._in_force if name == key and sign > 0]
+        return bool(limits) and reading >= max(limits) - ROUNDING
+
+    def repeats_the_worst(self, figure: Figure, rows: Ints) -> bool:
+        """Whether a figure is the largest reading of its rows, as a form's "K1max" is."""
+        reading = self.readings.get(figure.key)
+        if reading is None or not figure.measured or INDICATORS[figure.key].direction < 0:
+            return False
+        worst = np.fmax.reduce(reading.high[rows], initial=-np.inf)
+        return any(abs(end - worst) <= ROUNDING for end in self.ends(figure))
+
+    def rows_at(self, limit: Figure, rows: Ints) -> Ints:
+        """Those of the rows whose reading reaches a limit that the sheet states."""
+        if limit.key not in self.readings:
+            return rows[:0]
+        sign = INDICATORS[limit.key].direction or 1
+        return rows[
+            sign * self.readings[limit.key].worst(sign)[rows] >= sign * self.strictest(limit) - ROUNDING
+        ]
+
+    def strictest(self, limit: Figure) -> float:
+        sign = INDICATORS[limit.key].direction or 1
+        return sign * min((sign * end for end in self.ends(limit)), default=np.inf)
+
+    def ends(self, figure: Figure) -> list[float]:
         """In each unit that it may be in. A limit has only its finite end."""
         known, sizes = INDICATORS[figure.key], {1.0}
         if not figure.unit:

@@ -1,0 +1,109 @@
+"""Which unread texts need a tick of their own, and which need confirming only once."""
+
+import re
+
+import numpy as np
+
+from outburst.assessment.accounting.clauses import is_alarming, tidy
+from outburst.assessment.accounting.labels import divided
+from outburst.assessment.accounting.quoted import Limits
+from outburst.assessment.accounting.statements import NAMES, Figure, read_cell
+from outburst.assessment.accounting.texts import Written, is_plainly_harmless, names_a_precursor
+from outburst.assessment.facts import without_facts
+from outburst.catalogue import lexicon
+from outburst.reading import Column
+from outburst.reading.remarks import Remark
+from outburst.records.passages import digest
+
+# Under these headings, whatever is not understood may be the answer "yes".
+_ASKING_ABOUT_DANGER = ("precursors", "structural_zone", "exceeded", "passed")
+
+
+def needs_own_tick(text: Written, limits: Limits) -> bool:
+    """A word of danger, a figure that reaches a limit, or a column that looks like a reading."""
+    column, said = text.column, text.said
+    if any(map(limits.reached_by, said.figures)) or said.dangers:
+        return True
+    if column is None or column.meaning.known:
+        return is_alarming(said.unread) or bool(column and column.key in _ASKING_ABOUT_DANGER)
+    header = tidy(column.header)
+    if text.numbers:
+        return bool(column.meaning.resembles) or is_alarming(header)
+    if is_plainly_harmless(text.text) and not lexicon.pattern("text.denial").search(header):
+        return bool(column.meaning.resembles and re.search(r"\d", text.text))
+    return bool(column.meaning.resembles) or is_alarming(f"{header};{said.unread}")
+
+
+def standing_key(text: Written, layout: str, alarming: bool, limits: Limits) -> str:
+    """The key under which one confirmation covers later forms, or "" if the text must be read each time."""
+    source = text.source
+    if isinstance(source, Remark):
+        # The reader knows no spot for a sheet's name or a page margin, and none is beside a reading.
+        spot = source.spot or (source.kind != "note" and f"{layout} {source.kind}")
+        if not spot or _may_report(text, alarming):
+            return ""
+        return digest((spot, tidy(text.text) if alarming and text.said.figures else wording(source)))
+    if text.numbers:
+        counts = names_a_precursor(source.header)
+        return "" if counts else digest((layout, source.header, _look_like_danger(source, limits)))
+    if alarming or (_is_for_observations(source) and not is_plainly_harmless(text.text)):
+        return ""
+    # The digits of a name may change. An amount that is not understood may not.
+    words = _masked(tidy(text.text))
+    is_named = source.key in NAMES and source.key != "person"
+    return digest(
+        (layout, source.header, re.sub(r"(?<![\d.])\d+(?![\d.])", "#", words) if is_named else words)
+    )
+
+
+def _may_report(text: Written, alarming: bool) -> bool:
+    """Whether a remark may tell what was seen, and is not plainly a printed instruction."""
+    unread = text.said.unread or tidy(text.text)
+    if lexicon.pattern("labels.observation_in_text").search(unread):
+        return True
+    doubtful = alarming or lexicon.pattern("labels.remark").search(unread)
+    return bool(doubtful) and not lexicon.pattern("danger.instruction").search(tidy(text.text))
+
+
+def _is_for_observations(column: Column) -> bool:
+    header = tidy(column.header)
+    if column.key == "notes":
+        return not lexicon.pattern("labels.opinion").search(header)
+    unnamed = column.header == f"column {column.letter}"
+    return unnamed or any(
+        lexicon.pattern(f"labels.{name}").search(header) for name in ("observation", "remark")
+    )
+
+
+def _look_like_danger(column: Column, limits: Limits) -> bool:
+    """Whether the numbers would reach a limit, were they the reading that the header suggests."""
+    known = column.meaning.resembles
+    if known is None or np.isnan(column.values).all():
+        return False
+    low, high = float(np.nanmin(column.values)), float(np.nanmax(column.values))
+    return limits.reached_by(Figure(known.key, low, high, ""))
+
+
+def wording(remark: Remark) -> str:
+    """A remark without what may change from one form to the next: whatever was understood as a value.
+
+    >>> wording(Remark("班次: 早班; 意见: 同意在加强支护后掘进7m 王五", "note", ""))
+    '班次:#;意见:同意在加强支护后掘进#m#'
+    """
+    text = remark.text
+    for value in sorted(remark.taken, key=len, reverse=True):
+        # Only where it stands alone: a 2 that was taken is not the 2 of "2号孔".
+        text = re.sub(rf"(?<![^\s:：;；,，]){re.escape(value)}(?![^\s;；,，。])", "-", text)
+    opening, fields = divided(tidy(text))
+    parts = [opening]
+    for field in fields:
+        known = field.meaning.indicator
+        is_prose = known is not None and known.key in ("notes", "conclusion")
+        understood = not (is_prose or read_cell(field.meaning, field.value).unread)
+        parts.append(f"{field.label}{'#' if understood else field.value};{field.following}")
+    return _masked("".join(parts)).strip(";")
+
+
+def _masked(text: str) -> str:
+    text = lexicon.pattern("facts.changing").sub("#", without_facts(text))
+    return re.sub(r"#+", "#", lexicon.pattern("harmless.signature_clause").sub("#", text)).replace(" ", "")

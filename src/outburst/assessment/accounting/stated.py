@@ -1,0 +1,47 @@
+"""A table's facts, gathered from its columns and its texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from outburst.arrays import Floats
+from outburst.assessment.accounting.account import Account
+from outburst.assessment.accounting.texts import Written
+from outburst.assessment.facts import CAUTIOUS, WORDS, Facts, fact_named_by
+from outburst.catalogue import INDICATORS
+from outburst.reading import Table
+
+# Under a table of several tests, these tell how things stand after the last.
+_OF_THE_LAST_TEST = ("advance", "remaining_advance")
+
+
+def stated_facts(table: Table, texts: Sequence[Written], account: Account) -> Facts:
+    figures = {name: np.full(len(table), np.nan) for name in CAUTIOUS}
+    words = {name: np.full(len(table), None, dtype=object) for name in WORDS}
+    for text in texts:
+        unplaced = text.about_every_row and not account.one_test
+        for name, value in text.said.facts:
+            rows = text.rows[-1:] if unplaced and name in _OF_THE_LAST_TEST else text.rows
+            if name in figures:
+                figures[name][rows] = CAUTIOUS[name](figures[name][rows], value)
+            else:
+                words[name][rows] = value
+    named = {name: pl.Series(name, cells.tolist(), dtype=pl.String) for name, cells in words.items()}
+    for column in table.columns:
+        fact = fact_named_by(column.header, column.key)
+        if fact in figures:
+            figures[fact] = CAUTIOUS[fact](figures[fact], column.values)
+        elif fact:
+            named[fact] = column.labels().fill_null(named[fact])
+    return Facts(**figures, **named, limits=_stated_limits(len(table), account), quoted=account.quoted)  # type: ignore[arg-type]
+
+
+def _stated_limits(count: int, account: Account) -> dict[str, Floats]:
+    limits: dict[str, Floats] = {}
+    for figure, rows in account.limited:
+        stricter = np.fmax if INDICATORS[figure.key].direction < 0 else np.fmin
+        if np.isfinite(value := account.limits.strictest(figure)):
+            stated = limits.setdefault(figure.key, np.full(count, np.nan))
+            stated[rows] = stricter(stated[rows], value)
+    return limits
