@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import polars as pl
 from msgspec import Meta
 
-from outburst.library.keywords import FitKeywords, Rules, listed, parse
+from outburst.library.boxes import listed
+from outburst.library.keywords import FitKeywords, Rules, parse
 from outburst.library.result import Result
 from outburst.progress import Progress, silent
 from outburst.report.comparing import comparison_document

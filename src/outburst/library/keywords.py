@@ -4,7 +4,6 @@ Options that name a file on this computer (``rules``, ``series``) are kept out o
 request can give one.
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -15,6 +14,7 @@ from outburst.assessment.site import Site
 from outburst.errors import InputError
 from outburst.files import Source
 from outburst.language import say
+from outburst.library.boxes import listed, listed_levels, number_boxes
 from outburst.reading import ReadOptions
 from outburst.rules import Rulebook, load_rules
 from outburst.rules.book import FaceType, Kind
@@ -81,7 +81,13 @@ class FitKeywords(SiteKeywords, kw_only=True):
         weights = {"lambda_s": self.lambda_s, "lambda_p": self.lambda_p}
         settings = {name: weight for name, weight in weights.items() if weight is not None}
         return FitOptions(
-            self.target, listed(self.columns), directions, listed(self.order), quiet, self.seed, settings
+            self.target,
+            listed(self.columns),
+            directions,
+            listed_levels(self.order),
+            quiet,
+            self.seed,
+            settings,
         )
 
 
@@ -99,6 +105,9 @@ def parse(kind: type[Keywords], given: dict[str, Any]) -> Keywords:
             )
         )
     plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in given.items()}
+    for name, box in number_boxes(kind).items():
+        if isinstance(plain.get(name), str):
+            plain[name] = box.read(plain[name])
     try:
         return msgspec.convert(plain, kind, strict=False)
     except msgspec.ValidationError as error:
@@ -114,12 +123,3 @@ def take_series(given: dict[str, Any]) -> SeriesChoice | None:
     if any(detail is not None for detail in details):
         raise InputError(say("The options that describe a monitoring export need --series."))
     return None
-
-
-def listed(names: str | Sequence[object] | None) -> tuple[str, ...]:
-    """A list, or names between commas as typed on an English or a Chinese keyboard."""
-    if isinstance(names, str):
-        names = [
-            name for item in names.replace("，", ",").replace("、", ",").split(",") if (name := item.strip())
-        ]
-    return tuple(map(str, names or ()))

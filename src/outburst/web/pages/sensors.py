@@ -6,7 +6,8 @@ from starlette.responses import Response
 
 from outburst.errors import InputError
 from outburst.language import say
-from outburst.library.keywords import ReadKeywords, listed
+from outburst.library.boxes import listed
+from outburst.library.keywords import ReadKeywords
 from outburst.library.watch import WatchKeywords
 from outburst.report.html import render_fragment, render_page
 from outburst.report.watching import watch_document
