@@ -2,6 +2,7 @@
 
 import gettext
 import locale
+import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -147,6 +148,21 @@ def in_lines(items: Sequence[Text]) -> Message:
         "\n".join(f"{{line{at}}}" for at in range(len(items))),
         {f"line{at}": item for at, item in enumerate(items)},
     )
+
+
+def show_reading(value: float, limit: float = math.nan) -> str:
+    """As it was measured. A converted reading is rounded, but never onto or across its limit.
+
+    >>> show_reading(0.73999), show_reading(3.3 / 0.9, 6), show_reading(0.73999812345, 0.74)
+    ('0.73999', '3.667', '0.739998')
+    """
+    exact = float(f"{value:.10g}")
+    if exact != float(f"{value:.6g}"):
+        for digits in range(4, 10):
+            rounded = float(f"{value:.{digits}g}")
+            if (rounded < limit, rounded > limit) == (exact < limit, exact > limit):
+                return f"{rounded:.10g}"
+    return f"{exact:.10g}"
 
 
 def show(value: object) -> str:

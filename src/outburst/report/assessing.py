@@ -13,7 +13,7 @@ from outburst.assessment.outlook import Outlook
 from outburst.assessment.reasons import Reason
 from outburst.assessment.warning import WARNINGS as COLOURS
 from outburst.errors import InputError
-from outburst.language import Text, say, show
+from outburst.language import Text, say, show, show_reading
 from outburst.reading import Column
 from outburst.reading.dates import parse_times
 from outburst.reading.places import SHEET
@@ -331,8 +331,9 @@ def _against_limit(margin: Margin, row: int, cited: list[Text]) -> object:
         "{mark}{name} {value}, limit {limit}, margin {margin} ({cited})",
         mark=mark,
         name=reading_name(comparison.key),
-        # Every digit, or 0.73999 would read as if it were at its limit.
-        value=f"{comparison.value[row]:.10g} {unit}".replace("nan", "?").strip(),
+        value=f"{show_reading(comparison.value[row], comparison.limit[row])} {unit}".replace(
+            "nan", "?"
+        ).strip(),
         limit=float(comparison.limit[row]),
         margin=show(float(comparison.margin[row])),
         cited=cited,
