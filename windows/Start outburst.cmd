@@ -1,4 +1,5 @@
 @echo off
 title outburst
 "%~dp0python\python.exe" -I -m outburst serve %*
-if errorlevel 1 pause
+rem A crash ends with a negative code, which "if errorlevel 1" would miss.
+if %errorlevel% neq 0 pause
