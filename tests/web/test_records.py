@@ -117,3 +117,15 @@ def test_a_models_own_input_is_not_set_aside(client):
     client.post("/api/models", files={"file": model.content})
     page = verdict(client, **QUIET, model=model.id, **{f"reading.{b'my index'.hex()}": "2"})
     assert "Below limits" in page and "Set aside" not in page
+
+
+def test_history_is_searched_by_a_tests_own_date_in_any_spelling(client):
+    for day in ("2019/3/5", "2019年11月15日"):
+        client.post("/sheet/save", files={"file": f"日期,K1,S\n{day},0.2,3\n".encode()})
+
+    def found(typed):
+        return [record["number"] for record in client.app.state.outburst.history.search(typed)]
+
+    assert [found(each) for each in ("2019-03-05", "2019.3.5", "３月５日", "2019年3月")] == [[1]] * 4
+    assert (found("2019/11/15"), found("2019"), found("2019-03-06")) == ([2], [2, 1], [])
+    assert "2019-03-05" in client.get("/history").text

@@ -1,18 +1,22 @@
 """Saved assessments. Each keeps its input and its result as they were shown, and is never rewritten."""
 
 import json
+import re
 import sqlite3
 import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from outburst.assessment.accounting.questions import in_brief
 from outburst.assessment.assess import Assessment
 from outburst.assessment.entries import assessment_json
 from outburst.assessment.warning import WARNINGS
-from outburst.errors import NotFoundError
+from outburst.errors import InputError, NotFoundError
 from outburst.files import Upload
 from outburst.language import LANGUAGES, say, show, shown_in, speaking
+from outburst.reading import Table
 from outburst.report.face import as_entered
 from outburst.rules.verdicts import VERDICTS
 from outburst.workspace.database import Database
@@ -23,7 +27,9 @@ _LISTED = (
     "has_register IS NOT NULL AS is_region, drawing IS NOT NULL AS has_drawing"
 )
 _SEARCHED = ("saved_at", "label", "note", "model_id", "rule_edition", "input_name")
+_SEARCHED_COLUMNS = ("mine", "seam", "face", "date", "notes")
 MOST_WORDS = 20
+_TYPED_DATE = re.compile(r"(?:((?:19|20)\d\d)[-/.年]|(?=\d+月\d))(\d\d?)(?:[-/.月](\d\d?)[日号]?|月)?")
 
 
 @dataclass(frozen=True)
@@ -66,12 +72,13 @@ class History:
                     assessment_json(assessment),
                 )
             )
-        summary = {}
+        summary, days = {}, _days(table)
         for language in LANGUAGES:
             with speaking(language):
                 summary[language] = {
                     "readings": _readings(assessment),
                     "set_aside": show(in_brief(assessment.set_aside)),
+                    "days": " – ".join(dict.fromkeys(days[:1] + days[-1:])),
                 }
         record: dict[str, Any] = {
             "saved_at": time,
@@ -89,10 +96,10 @@ class History:
             "summary": json.dumps(summary, ensure_ascii=False),
             "options": json.dumps(options, ensure_ascii=False),
         }
-        words = [record[name] or "" for name in _SEARCHED]
+        words = [record[name] or "" for name in _SEARCHED] + days
         words += [line for lines in summary.values() for line in lines.values()]
         words += region.names if region else []
-        for column in (column for key in ("mine", "seam", "face", "notes") for column in table.find_all(key)):
+        for column in (column for key in _SEARCHED_COLUMNS for column in table.find_all(key)):
             words += column.text.drop_nulls().unique(maintain_order=True).to_list()
         record |= {
             "search_text": _folded("\n".join(words)),
@@ -111,19 +118,20 @@ class History:
         return number
 
     def search(self, text: str = "", verdict: str = "", before: int = 0, most: int = -1) -> list[sqlite3.Row]:
-        """The newest first. Every word must occur, letter for letter: ``%`` and ``_`` are no wildcards."""
-        tests: list[tuple[str, object]] = [
-            ("instr(search_text, ?)", word) for word in _folded(text).split()[:MOST_WORDS]
+        """The newest first. Every word must occur letter for letter, or, if it is a date, in any spelling."""
+        tests: list[tuple[str, tuple[object, ...]]] = [
+            ("(instr(search_text, ?) OR instr(search_text, ?))", (word, _as_stored(word)))
+            for word in _folded(text).split()[:MOST_WORDS]
         ]
         tests += [
-            (test, value) for test, value in (("verdict = ?", verdict), ("number < ?", before)) if value
+            (test, (value,)) for test, value in (("verdict = ?", verdict), ("number < ?", before)) if value
         ]
         condition = " AND ".join(test for test, _ in tests) or "1"
         with self._database.transaction() as connection:
             return connection.execute(
                 f"SELECT {_LISTED} FROM assessments LEFT JOIN saved_regions USING (number) "
                 f"WHERE {condition} ORDER BY number DESC LIMIT ?",
-                [*(value for _, value in tests), most],
+                [*(value for _, values in tests for value in values), most],
             ).fetchall()
 
     def get(self, number: int) -> sqlite3.Row:
@@ -148,6 +156,23 @@ def _readings(assessment: Assessment) -> str:
     entered = as_entered(assessment, leaving_out="notes") if len(assessment.table) == 1 else []
     filled = [(name, cell) for name, cell in entered if cell and cell != assessment.table.source]
     return "; ".join(str(say("{name}: {value}", name=name, value=cell)) for name, cell in filled)
+
+
+def _days(table: Table) -> list[str]:
+    """The rows' own dates as YYYY-MM-DD, in order. Those that cannot be read are searched only as written."""
+    try:
+        times = [column.times().astype("datetime64[D]") for column in table.find_all("date")]
+    except InputError:
+        return []
+    return sorted({str(day) for each in times for day in np.unique(each[~np.isnat(each)])})
+
+
+def _as_stored(word: str) -> str:
+    """``2025年3月5日`` is ``2025-03-05``, ``2025/3`` is ``2025-03``, and ``3月5日`` is ``-03-05``."""
+    if not (date := _TYPED_DATE.fullmatch(word)):
+        return word
+    year, month, day = date.groups("")
+    return f"{year}-{month:0>2}" + (day and f"-{day:0>2}")
 
 
 def _folded(text: str) -> str:

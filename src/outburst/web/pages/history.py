@@ -31,6 +31,7 @@ _EXPORTED = {
     "number": say("No."),
     "saved_at": say("Saved"),
     "label": say("Face or file"),
+    "days": say("Date of the tests"),
     "row_count": say("Rows"),
     "warning": say("Warning"),
     "verdict": say("Verdict"),
@@ -74,7 +75,7 @@ def _listed(record: sqlite3.Row) -> dict[str, Any]:
     """In the current language, where the record has both."""
     worded = json.loads(record["summary"] or "{}").get(current_language(), {"set_aside": ""})
     alarm_at = json.loads(record["options"]).get("alarm_at") if record["model_id"] else None
-    return dict(record) | worded | {"alarm_at": alarm_at}
+    return dict(record) | {"days": ""} | worded | {"alarm_at": alarm_at}
 
 
 @router.get("/history")
