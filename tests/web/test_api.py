@@ -220,3 +220,9 @@ def test_the_units_in_a_rule_file_apply_as_on_the_command_line(client):
         for text in (rules, rules + '\n[sheets]\nunit = { S = "L/m" }\n')
     ]
     assert verdicts[0] != "danger" == verdicts[1]
+
+
+@pytest.mark.parametrize("path", ["/api/tests.xlsx", "/api/tests", "/api/faces"])
+def test_an_unknown_option_in_an_address_is_refused(client, path):
+    assert 'no option "simulatd"' in client.get(f"{path}?simulatd=true").json()["error"]["message"]
+    assert client.get(f"{path}?simulated=true&lang=zh").status_code != 422

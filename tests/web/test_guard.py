@@ -62,6 +62,18 @@ def test_with_a_token_nothing_is_served_without_it(connect, tmp_path):
     assert http.post("/api/check", json=BODY, headers={"origin": "http://other.test"}).status_code == 403
 
 
+def test_signing_out_ends_that_session_on_the_server_and_no_other(connect, tmp_path):
+    app = create_app(tmp_path, TOKEN)
+    leaving, staying = connect(app), connect(app)
+    for http in (leaving, staying):
+        http.post("/sign-in", data={"token": TOKEN})
+    cookie = {"cookie": f"{guard.TOKEN_COOKIE}={leaving.cookies[guard.TOKEN_COOKIE]}"}
+    assert connect(app).get("/history", headers=cookie).status_code == 200
+    leaving.post("/sign-out")
+    assert connect(app).get("/history", headers=cookie).status_code == 401
+    assert staying.get("/history").status_code == 200
+
+
 @pytest.mark.parametrize(
     ("host", "token"), [("0.0.0.0", None), ("::", None), ("", None), ("0.0.0.0", ""), ("localhost", "short")]
 )

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -30,8 +30,10 @@ from outburst.web.pages import (
     training,
 )
 from outburst.web.pages import workspace as workspace_page
+from outburst.web.queries import refuse_unknown_options
 from outburst.web.refusals import refusal
 from outburst.web.sensor_feed import SensorFeed
+from outburst.web.sessions import Sessions
 from outburst.web.state import ServerState
 
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -56,8 +58,9 @@ def create_app(
     )
     app.state.sensor_feed = feed
     app.state.outburst = ServerState.opened(workspace, token, rule_file)
+    app.state.sessions = Sessions()
     app.include_router(api.router)
-    app.include_router(board_api.router)
+    app.include_router(board_api.router, dependencies=[Depends(refuse_unknown_options)])
     for page in (
         board,
         face,
@@ -78,7 +81,7 @@ def create_app(
     app.add_api_route("/static/{name}", _static, include_in_schema=False)
     for kind in (InputError, HTTPException, MemoryError, ClientDisconnect, RequestValidationError, Exception):
         app.add_exception_handler(kind, refusal)
-    app.add_middleware(Guard, language=current_language(), token=token)
+    app.add_middleware(Guard, language=current_language(), token=token, sessions=app.state.sessions)
     app.openapi = cache(lambda: openapi.description(app))  # type: ignore[method-assign]
     return app
 

@@ -1,9 +1,7 @@
 """What every request passes first: its language is settled, and its host, origin, token and size checked."""
 
-import hmac
 import re
 from dataclasses import dataclass
-from hashlib import sha256
 
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -12,6 +10,7 @@ from outburst.language import LANGUAGES, say, shown_in, speaking
 from outburst.web import UPLOAD_MB
 from outburst.web.controls import Page
 from outburst.web.refusals import RefusalError, is_api, refusal
+from outburst.web.sessions import Sessions, same_secret
 
 TOKEN_COOKIE, LANGUAGE_COOKIE = "outburst_session", "outburst_language"
 # A name such as 127.0.0.1.example.org is somebody else's, and can be pointed at this machine.
@@ -29,15 +28,6 @@ _HEADERS = [
 ]
 
 
-def session_of(token: str) -> str:
-    """What the browser's cookie holds in place of the token."""
-    return sha256(f"outburst session {token}".encode(errors="replace")).hexdigest()
-
-
-def same_secret(given: str, wanted: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), wanted.encode(errors="replace"))
-
-
 @dataclass(frozen=True)
 class Guard:
     """Plain ASGI middleware, which costs microseconds."""
@@ -45,6 +35,7 @@ class Guard:
     app: ASGIApp
     language: str
     token: str | None
+    sessions: Sessions
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -75,7 +66,7 @@ class Guard:
             )
         if request.method not in ("GET", "HEAD") and _from_elsewhere(headers, host):
             raise RefusalError(403, say("Requests from other web sites are refused."))
-        if self.token is not None and not _signed_in(request, headers, self.token):
+        if self.token is not None and not _signed_in(request, headers, self.token, self.sessions):
             raise RefusalError(401, say("This server needs its access token."))
         length = headers.get("content-length", "")
         if length.isdecimal() and float(length) > UPLOAD_MB * 2**20:
@@ -89,12 +80,12 @@ def _from_elsewhere(headers: dict[str, str], host: str) -> bool:
     return "origin" in headers and headers["origin"].partition("://")[2].lower() != host.lower()
 
 
-def _signed_in(request: Request, headers: dict[str, str], token: str) -> bool:
+def _signed_in(request: Request, headers: dict[str, str], token: str, sessions: Sessions) -> bool:
     path = request.scope["path"]
     scheme, _, bearer = headers.get("authorization", "").partition(" ")
     return (
         (scheme.lower() == "bearer" and same_secret(bearer.strip(), token))
-        or same_secret(request.cookies.get(TOKEN_COOKIE, ""), session_of(token))
+        or sessions.holds(request.cookies.get(TOKEN_COOKIE, ""))
         or path in ("/sign-in", "/sign-out")
         or path.startswith(("/static/", "/language/"))
     )

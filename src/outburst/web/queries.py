@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from inspect import signature
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -111,6 +112,18 @@ async def receive(request: Request) -> Sent:
 
 async def receive_several(request: Request) -> Sent:
     return await _received(request, Sent(several=[]))
+
+
+async def refuse_unknown_options(request: Request) -> None:
+    """A GET route's options are its function's parameters. A misspelt one must not be ignored."""
+    if request.method != "GET" or not request.scope["query_string"]:
+        return
+    parameters = signature(request.scope["endpoint"]).parameters
+    known = [name for name in parameters if name not in ("request", "state", *request.path_params)] + ["lang"]
+    if unknown := [name for name in request.query_params if name not in known]:
+        raise InputError(
+            say('There is no option "{name}" here. Choose from: {options}.', name=unknown[0], options=known)
+        )
 
 
 async def form_items(request: Request) -> list[tuple[str, str | Upload]]:

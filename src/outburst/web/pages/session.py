@@ -8,8 +8,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from outburst.language import say
-from outburst.web.guard import LANGUAGE_COOKIE, TOKEN_COOKIE, same_secret, session_of
+from outburst.web.guard import LANGUAGE_COOKIE, TOKEN_COOKIE
 from outburst.web.refusals import RefusalError
+from outburst.web.sessions import same_secret
 from outburst.web.state import Form, Held
 
 YEAR = 365 * 24 * 3600
@@ -33,13 +34,14 @@ def sign_in(request: Request, state: Held, sent: Form) -> Response:
             raise RefusalError(401, say("That is not the access token."))
         secure = request.headers.get("origin", "").startswith("https:")
         response.set_cookie(
-            TOKEN_COOKIE, session_of(state.token), httponly=True, samesite="strict", secure=secure
+            TOKEN_COOKIE, request.app.state.sessions.start(), httponly=True, samesite="strict", secure=secure
         )
     return response
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request) -> Response:
+    request.app.state.sessions.end(request.cookies.get(TOKEN_COOKIE, ""))
     response = RedirectResponse("/", 303)
     response.delete_cookie(TOKEN_COOKIE, httponly=True, samesite="strict")
     return response
