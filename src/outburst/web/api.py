@@ -105,19 +105,17 @@ def list_models(state: Held) -> Response:
     "/models", status_code=201, openapi_extra=typed(KeptModel, {"multipart/form-data": ModelUpload}, 201)
 )
 def add_model(state: Held, sent: Form) -> Response:
-    """Check a model file and keep it. Sending it again changes nothing, but lists it again."""
+    """Check a model file and keep it. Sending it again lists it again, under any new ``name``."""
     _refuse_other_files(sent)
     file = sent.file()
-    return as_json(
-        state.models.keep(load_model(file), sent.take("name") or file.name.removesuffix(".json")), 201
-    )
+    return as_json(state.models.keep(load_model(file), sent.take("name"), file_name=file.name), 201)
 
 
 @router.get("/models/{model_id}", openapi_extra=typed(dict[str, Any]))
 def get_model(state: Held, model_id: str) -> Response:
     """The model file, which the command line reads too."""
     model = state.models.get(model_id)
-    return download(model.content, f"model-{model.id}.json")
+    return download(model.content, f"{state.models.entry(model.id)['name']}.json")
 
 
 async def _answer(

@@ -22,13 +22,14 @@ class ModelStore:
         self._loading = Lock()
         self._renew_summaries()
 
-    def keep(self, model: Model, name: str, example: bool = False) -> dict[str, Any]:
-        """Returns the model's entry once it is on the disk. One that is already held keeps its name."""
+    def keep(self, model: Model, name: str, example: bool = False, file_name: str = "") -> dict[str, Any]:
+        """Returns the entry once it is on the disk. With no ``name``, a model already held keeps its own."""
+        first_name = _checked(name or file_name.removesuffix(".json")) or model.id
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT INTO models VALUES (?, ?, ?, 1, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
-                "SET listed = 1, example = max(example, excluded.example)",
-                (model.id, _checked(name) or model.id, now(), example, _summary(model), model.content),
+                "SET listed = 1, example = max(example, excluded.example), name = coalesce(?, name)",
+                (model.id, first_name, now(), example, _summary(model), model.content, name or None),
             )
         return self.entry(model.id)
 
@@ -51,6 +52,9 @@ class ModelStore:
 
     def entries(self) -> list[dict[str, Any]]:
         return self._entries("listed")
+
+    def retired(self) -> list[dict[str, Any]]:
+        return self._entries("NOT listed")
 
     def example_id(self) -> str | None:
         return next((entry["id"] for entry in self._entries("listed AND example")), None)

@@ -27,7 +27,7 @@ def upload(state: Held, sent: Form) -> Response:
     file = sent.file()
     model = load_model(file)
     again = "?again=true" if state.models.holds(model.id) else ""
-    state.models.keep(model, sent.take("name") or file.name.removesuffix(".json"))
+    state.models.keep(model, sent.take("name"), file_name=file.name)
     return RedirectResponse(f"/models/{model.id}{again}", 303)
 
 
@@ -47,7 +47,7 @@ def report(state: Held, model_id: str) -> Response:
 def rename(state: Held, sent: Form, model_id: str) -> Response:
     model = state.models.get(model_id)
     state.models.rename(model.id, sent.take("name"))
-    return RedirectResponse(f"/models/{model.id}", 303)
+    return RedirectResponse("/models" if sent.take("on_list") else f"/models/{model.id}", 303)
 
 
 @router.post("/{model_id}/retire")
