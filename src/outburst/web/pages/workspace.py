@@ -16,8 +16,10 @@ router = APIRouter(prefix="/workspace")
 
 
 @router.get("")
-def page(request: Request) -> Response:
-    return render(request, "workspace.html", replaced=None)
+def page(request: Request, state: Held, replaced: str = "") -> Response:
+    """After a restore, ``replaced`` names the backup of what was there before."""
+    kept = {each.name for each in state.database.path.parent.glob("before-restore-*.zip")}
+    return render(request, "workspace.html", replaced=replaced if replaced in kept else None)
 
 
 @router.post("/forget")
@@ -52,4 +54,5 @@ def backup(state: Held) -> Response:
 def restore(request: Request, state: Held, sent: Form) -> Response:
     replaced = backups.restore(state.database, sent.file())
     request.app.state.outburst = state.reopened()
-    return render(request, "workspace.html", replaced=replaced)
+    # A reload must not send the backup again.
+    return RedirectResponse(f"/workspace?replaced={replaced}", 303)
