@@ -21,6 +21,8 @@ from pathlib import Path
 import httpx
 from speed_library import COMPARED, LAYOUT, typical_seconds
 
+from outburst.learning.registry import METHODS
+
 HERE = Path(__file__).parent
 TRAINED_ON, WARM_UP, MOST_BYTES = 400, 50, 10 * 2**20
 # A job, the kind of its table in ``speed_tables.py``, and the table's sizes.
@@ -38,7 +40,7 @@ CASES = [
     ("inspect", "faces", (400, 1_000_000)),
 ]
 COUNTED = {"tests": "tests", "points": "points", "notes": "different notes"}
-INPUTS = ["ground_stress", "firmness", "depth", "gas_pressure", "gas_content", "delta_p"]
+UNTICKED = [f"methods={method}" for method in METHODS if method not in COMPARED]
 WITH_A_MODEL = ("predict", "explain", "score")
 
 
@@ -143,7 +145,7 @@ def request(client, side, job, content, fields):
     pages = {"inspect": "/train/columns"}
     path = f"/{job}" if side == "plain" else pages.get(job, f"/api/{job}")
     if is_job := side == "outburst" and job in ("train", "compare"):
-        path, fields = f"/train/start/{job}", {"columns": INPUTS, "methods": COMPARED}
+        path, fields = f"/train/start/{job}", {"dropped": UNTICKED}
     with client.stream("POST", path, data=fields, files={"file": ("table.csv", content)}) as response:
         for _ in response.iter_raw():
             pass
@@ -155,6 +157,9 @@ def request(client, side, job, content, fields):
         if 'data-status="failed"' in page:
             raise SystemExit(page)
         time.sleep(0.05)
+    if is_job:
+        # The report's text and tables. Its charts follow on request.
+        client.get(response.headers["location"]).raise_for_status()
 
 
 def row(job, kind, size, measures, files):

@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import warnings
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import pytest
@@ -32,6 +34,20 @@ def client(connect, tmp_path):
 @pytest.fixture
 def model_id(client, model_file):
     return client.post("/api/models", files={"file": model_file.read_bytes()}).json()["id"]
+
+
+@pytest.fixture
+def inline_jobs(monkeypatch):
+    """A job runs to its end in this process before its page opens. Starting a worker takes seconds."""
+
+    def run(task):
+        yield "outcome", pickle.loads(pickle.dumps(task(lambda *progress: None)))
+
+    monkeypatch.setattr("outburst.web.jobs.Worker", lambda *warm_up: Mock(run=run))
+    monkeypatch.setattr(
+        "outburst.web.jobs.Thread", lambda target, args, daemon: Mock(start=lambda: target(*args))
+    )
+    monkeypatch.setattr("outburst.web.tasks.start_chart_engine", lambda: None)
 
 
 @dataclass
@@ -70,7 +86,7 @@ def server(serving, tmp_path_factory):
         yield running
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     names = (os.environ.get("OUTBURST_BROWSER", "chromium"), "chromium-browser", "google-chrome", "msedge")
     if not (path := next(filter(None, map(shutil.which, names)), None)):
@@ -79,6 +95,19 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def choose():
+    """Chooses a file, given as a path or as text, and waits for its draft's page."""
+
+    def choose_file(page, file, name="a.csv"):
+        if isinstance(file, str):
+            file = {"name": name, "mimeType": "text/csv", "buffer": file.encode()}
+        with page.expect_navigation():
+            page.set_input_files("[name=file]", file)
+
+    return choose_file
 
 
 @pytest.fixture

@@ -2,21 +2,24 @@
 
 from playwright.sync_api import expect
 
+from outburst.simulation import simulate_faces
+
 HEADLINE = "#result .conclusion > p >> nth=0"
 
 
-def choose(page, text, name="a.csv"):
-    with page.expect_navigation():
-        page.set_input_files("[name=file]", {"name": name, "mimeType": "text/csv", "buffer": text.encode()})
-
-
-def test_a_sheet_comes_back_at_its_own_address_and_never_from_the_menu(visit):
+def test_a_sheet_comes_back_at_its_own_address_and_never_from_the_menu(visit, choose):
     page = visit("/sheet")
     choose(page, "K1,S\n0.45,3\n")
     expect(page.locator(HEADLINE)).to_contain_text("1 below")
     page.get_by_label("Sample").select_option("true")
     expect(page.locator(HEADLINE)).to_contain_text("1 undetermined")
+    page.get_by_role("button", name="Save to history").click()
+    expect(page.locator("#notice")).to_contain_text("Saved")
+    with page.expect_response("**/drafts*"):
+        page.get_by_label("Note (optional)").fill("second thoughts")
+    expect(page.locator("#notice")).to_be_empty()
     page.reload()
+    expect(page.get_by_label("Note (optional)")).to_have_value("second thoughts")
     expect(page.locator(HEADLINE)).to_contain_text("1 undetermined")
     page.get_by_role("link", name="History").click()
     page.go_back()
@@ -40,7 +43,7 @@ def test_a_sheet_comes_back_at_its_own_address_and_never_from_the_menu(visit):
     assert "a.csv" not in page.content() and page.locator("[data-post]:visible").count() == 0
 
 
-def test_what_was_chosen_for_one_export_is_not_applied_to_the_next(visit):
+def test_what_was_chosen_for_one_export_is_not_applied_to_the_next(visit, choose):
     page = visit("/sensors")
     page.get_by_label("Seconds between readings").fill("30s")
     choose(page, "CH4\n3000\n6000\n")
@@ -52,3 +55,36 @@ def test_what_was_chosen_for_one_export_is_not_applied_to_the_next(visit):
     expect(page.locator(HEADLINE)).to_contain_text("Alarms: 1.")
     expect(page.locator("#result")).to_contain_text("Place unknown: CH4")
     expect(page.get_by_label("Seconds between readings")).to_have_value("")
+
+
+def test_a_cancelled_job_leads_back_to_its_own_file_and_choices(visit, choose, sheet):
+    page, held = visit("/train"), []
+    choose(page, sheet(simulate_faces(200, seed=3), "first.csv"))
+    expect(page.locator("#result")).to_contain_text("6 inputs")
+    # A change that is made while an answer is on its way is not undone by it.
+    page.route("**/train/columns*", lambda route: held.append(route), times=1)
+    page.get_by_label("Use as input: ground_stress").uncheck()
+    while not held:
+        page.wait_for_timeout(20)
+    page.get_by_label("Direction: depth").select_option(label="free")
+    held[0].continue_()
+    expect(page.locator("#result")).to_contain_text("5 inputs")
+    page.get_by_label("svm", exact=True).uncheck()
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    job = page.url
+
+    page.locator('nav [href="/train"]').click()
+    page.get_by_text("More options").click()
+    page.get_by_label("Order of levels").fill("丙 乙 甲")
+    choose(page, "K1,突出等级\n" + "".join(f"{at / 100},{'丙乙甲'[at // 10]}\n" for at in range(30)))
+    expect(page.locator("#result")).to_contain_text("Ready to learn")
+    choose(page, sheet(simulate_faces(30, seed=4), "second.csv"))
+    expect(page.locator("#result")).to_contain_text("6 inputs and 30 rows")
+
+    page.goto(job)
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("link", name="Back to the file").click()
+    expect(page.locator("#result")).to_contain_text("5 inputs and 200 rows")
+    expect(page.get_by_label("Direction: depth")).to_have_value("depth=0")
+    expect(page.get_by_label("svm", exact=True)).not_to_be_checked()

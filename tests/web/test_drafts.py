@@ -10,6 +10,7 @@ from outburst.web.app import create_app
 from outburst.workspace import page_drafts
 
 ODD = "K1,S,库位\n0.2,3,A7\n"
+pytestmark = pytest.mark.usefixtures("inline_jobs")
 PAST = "K1,埋深,tally\n" + "".join(f"{at / 100},{400 + at * 7 % 30},{at}\n" for at in range(30))
 
 

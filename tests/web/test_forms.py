@@ -4,19 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from outburst.simulation import simulate_faces
-
 HEADLINE = "#result .conclusion > p >> nth=0"
 
 
-def choose(page, text):
-    with page.expect_navigation():
-        page.set_input_files(
-            "[name=file]", {"name": "五月.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        )
-
-
-def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit):
+def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit, choose):
     page, text = visit("/sheet"), "甲,钻屑量,库位,备注\n0.2,3,A7,换了矿灯\n0.2,5.5,A8,\n"
     choose(page, text)
     expect(page.locator(".questions")).to_contain_text("hold the pass: 3")
@@ -33,7 +24,7 @@ def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit
     expect(page.locator(HEADLINE)).to_contain_text("3 in danger")
     page.get_by_role("link", name="中文").click()
     expect(page.locator('[data-name="rows"] tbody .badge.red')).to_have_count(3)
-    expect(page.locator("[data-chosen]")).to_have_text("五月.csv")
+    expect(page.locator("[data-chosen]")).to_have_text("a.csv")
     expect(page.get_by_label("单位: 钻屑量")).to_have_value("钻屑量=L/m")
     page.locator("[name=precursors]").uncheck()
     expect(page.locator('[data-name="rows"] tbody .badge.green')).to_have_count(1)
@@ -51,42 +42,12 @@ def test_a_faces_note_is_marked_as_read_and_an_edit_undoes_that(visit):
     expect(page.locator(HEADLINE)).to_have_class("amber")
 
 
-def test_a_note_edited_after_saving_is_not_shown_as_saved(visit):
-    page = visit("/sheet")
-    choose(page, "K1,S\n0.2,3\n")
-    page.get_by_role("button", name="Save to history").click()
-    expect(page.locator("#notice")).to_contain_text("Saved")
-    page.get_by_label("Note (optional)").fill("second thoughts")
-    expect(page.locator("#notice")).to_be_empty()
-    expect(page.get_by_role("button", name="Save to history")).to_be_enabled()
-
-
-def test_training_keeps_a_direction_changed_while_it_updates_and_all_on_going_back(visit, sheet):
-    page, held = visit("/train"), []
-    page.locator("[name=file]").set_input_files(sheet(simulate_faces(30, seed=3)))
-    expect(page.locator("#result")).to_contain_text("6 inputs")
-    page.route("**/train/columns*", lambda route: held.append(route), times=1)
-    page.get_by_label("Use as input: ground_stress").uncheck()
-    while not held:
-        page.wait_for_timeout(20)
-    page.get_by_label("Direction: depth").select_option(label="free")
-    held[0].continue_()
-    expect(page.locator("#result")).to_contain_text("5 inputs")
-    page.locator("[name=method]").select_option("svm")
-    page.get_by_role("button", name="Train", exact=True).click()
-    page.wait_for_url(re.compile("/jobs/"))
-    page.go_back()
-    expect(page.locator("#result")).to_contain_text("5 inputs")
-    expect(page.get_by_label("Direction: depth")).to_have_value("depth=0")
-    expect(page.locator("[name=method]")).to_have_value("svm")
-
-
-def test_levels_and_day_first_dates_sort_in_their_own_order(visit, server):
+def test_levels_and_day_first_dates_sort_in_their_own_order(visit, choose, server):
     from outburst import train
 
     levels = ["none", "small", "large"]
     past = {"K1": [at / 100 for at in range(45)], "level": [levels[at // 15] for at in range(45)]}
-    model = train(past, order="、".join(levels)).model
+    model = train(past, method="xgboost", order="、".join(levels)).model
     server.http.post("/api/models", files={"file": model.content})
     page = visit(f"/sheet?model={model.id}")
     choose(page, "date,K1\n02/03/2025,0.02\n25/01/2025,0.22\n13/12/2024,0.43\n")
@@ -109,3 +70,5 @@ def test_a_backup_is_downloaded_and_restored(visit, server):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Restore").click()
     expect(page.locator("main")).to_contain_text(re.compile("Restored.*None yet", re.DOTALL))
+    assert page.reload().request.method == "GET"
+    expect(page.locator("main")).to_contain_text("Restored")

@@ -75,28 +75,11 @@ def test_green_never_outlives_its_values(visit):
     assert page.locator(".green").count() == 0
 
 
-def test_the_verdict_follows_the_note(visit):
-    page = visit("/face?reading.gas_pressure=0.5&reading.gas_content=5")
-    expect(page.locator(HEADLINE)).to_have_class("green")
-    page.get_by_label("Note (optional)").press_sequentially("blowout in hole 2", delay=20)
-    expect(page.locator(HEADLINE)).to_contain_text("Danger")
-    expect(page.get_by_label("Note (optional)")).to_have_value("blowout in hole 2")
-
-
-def test_the_simulated_example_takes_one_click(visit):
-    page = visit("/face")
-    page.get_by_role("button", name="Simulated example").click()
-    expect(page.locator('[data-name="risk-map"] svg')).to_be_visible()
-    expect(page.locator("#result")).to_contain_text(re.compile("SIMULATED.*Warning.*range", re.DOTALL))
-    page.get_by_role("combobox", name="Model").select_option("")
-    expect(page.locator("#result")).to_contain_text(re.compile("SIMULATED[^:]*:[^:]*Statutory verdict"))
-
-
-def test_a_gbk_sheet_is_corrected_in_place_sorted_and_downloaded(visit, tmp_path):
+def test_a_gbk_sheet_is_corrected_in_place_sorted_and_downloaded(visit, choose, tmp_path):
     text = "工作面,瓦斯压力,测值甲,<b>粗</b>\n东一,300,4,=1+1\n<i>东二</i>,740,5,2\n东三,200,9,3\n"
     (tmp_path / "五月.csv").write_bytes(text.encode("gbk"))
     page = visit("/sheet")
-    page.locator("[name=file]").set_input_files(tmp_path / "五月.csv")
+    choose(page, tmp_path / "五月.csv")
     expect(page.locator("#result")).to_contain_text("Nothing is assessed")
     page.get_by_label("Unit: 瓦斯压力").select_option(label="kPa")
     expect(page.locator(HEADLINE)).to_contain_text("1 in danger, 2 undetermined")
@@ -124,48 +107,32 @@ def test_a_gbk_sheet_is_corrected_in_place_sorted_and_downloaded(visit, tmp_path
     )
 
 
-def test_a_model_is_trained_kept_used_and_carried_elsewhere(visit, sheet):
-    records = sheet(simulate_faces(60, seed=3), "records.csv")
+def test_a_model_is_trained_kept_used_and_carried_elsewhere(visit, choose, sheet):
+    records = sheet(simulate_faces(30, seed=3), "records.csv")
     page = visit("/train")
-    page.locator("[name=file]").set_input_files(records)
-    expect(page.locator("#result")).to_contain_text("outburst intensity from 6 inputs and 60 rows")
+    choose(page, records)
+    expect(page.locator("#result")).to_contain_text("outburst intensity from 6 inputs and 30 rows")
     page.get_by_label("Use as input: ground_stress").uncheck()
     expect(page.locator("#result")).to_contain_text("5 inputs")
     page.get_by_role("button", name="Train", exact=True).click()
     page.get_by_role("textbox", name="Name").fill("East wing")
-    expect(page.locator(".document")).to_contain_text("Trained on 60 rows")
+    expect(page.locator(".document")).to_contain_text("Trained on 30 rows")
+    expect(page.locator("#report svg").first).to_be_visible()
     page.get_by_role("button", name="Keep the model").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the model").click()
+    assert download.value.suggested_filename == "East wing.json"
     assert "ground_stress" not in [each.key for each in load_model(download.value.path()).card.inputs]
 
     page.get_by_role("link", name="Predict a sheet").click()
-    page.locator("[name=file]").set_input_files(records)
-    expect(page.locator(HEADLINE)).to_contain_text("Warnings on 60 rows")
+    choose(page, records)
+    expect(page.locator(HEADLINE)).to_contain_text("Warnings on 30 rows")
     with page.expect_popup() as explanation:
         page.get_by_title("Explain this row").filter(has_text=re.compile("^7$")).click()
     expect(explanation.value.locator("main[lang=en] h1")).to_have_text("Row 7 of records.csv")
 
     page.get_by_role("link", name="Models").click()
     page.locator("[name=file]").set_input_files(download.value.path())
-    page.get_by_role("textbox", name="Name").fill("From the laptop")
+    page.get_by_role("textbox", name="Name", exact=True).fill("From the laptop")
     page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("East wing")
-
-
-def test_a_comparison_can_be_cancelled_blocks_nothing_and_reports(visit, past_records, sheet):
-    page = visit("/train")
-    page.locator("[name=file]").set_input_files(past_records)
-    page.get_by_role("button", name="Compare", exact=True).click()
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(visit("/face?reading.k1=0.6").locator(HEADLINE)).to_contain_text("Danger")
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.locator("main")).to_contain_text("Cancelled")
-
-    page.goto("/train")
-    page.locator("[name=file]").set_input_files(sheet(simulate_faces(30, seed=3)))
-    expect(page.locator("#result")).to_contain_text("Ready")
-    for method in page.locator("[name=methods]").all():
-        method.set_checked(method.get_attribute("value") == "bpnn")
-    page.get_by_role("button", name="Compare", exact=True).click()
-    expect(page.locator(".document")).to_contain_text(re.compile("bpnn", re.IGNORECASE))
+    expect(page.get_by_role("heading", level=1)).to_have_text("From the laptop")

@@ -14,6 +14,7 @@ from outburst.training.options import FitOptions
 from outburst.web.app import create_app
 from outburst.workflows.train import train
 
+pytestmark = pytest.mark.usefixtures("inline_jobs")
 MARKUP, FORMULA = '<img src=x onerror="alert(1)">', "=1+1"
 GREEN = '<p class="green">'
 QUIET = {"reading.gas_pressure": "0.5", "reading.gas_content": "5"}

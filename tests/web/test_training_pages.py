@@ -1,19 +1,21 @@
 """From the Train form to an assessment."""
 
+import html
 import json
+import re
 import sqlite3
 from contextlib import closing
-from unittest.mock import Mock
+from urllib.parse import quote
 
 import numpy as np
 import pytest
 
 from outburst import load_model, train
+from outburst.learning.registry import METHODS
 from outburst.simulation import simulate_faces
 from outburst.web.app import create_app
 
-expect = pytest.importorskip("playwright.sync_api").expect
-HEADLINE = "#result .conclusion > p >> nth=0"
+pytestmark = pytest.mark.usefixtures("inline_jobs")
 # Under both statutory limits, in soft, deep coal that gives up its gas fast.
 BAD = {
     "gas_pressure": 0.7,
@@ -33,48 +35,36 @@ MILD = {
 }
 
 
-def upload(visit, path):
-    page = visit("/train")
-    page.locator("[name=file]").set_input_files(path)
-    return page
+def trained(client, path, **choices):
+    """The job's page, and the id under which its model is then kept."""
+    job = client.post("/train/start/train", files={"file": (path.name, path.read_bytes())}, data=choices)
+    kept = client.post(f"{job.url}/keep", data={"name": "East wing"})
+    return job.text, re.search(r'href="/api/models/(\w+)"', kept.text)[1]
 
 
-def keep(page, name, method="monotone"):
-    page.locator("[name=method]").select_option(method)
-    page.get_by_role("button", name="Train", exact=True).click()
-    page.get_by_role("textbox", name="Name").fill(name)
-    page.get_by_role("button", name="Keep the model").click()
-    return page.get_by_role("link", name="Download the model").get_attribute("href").rpartition("/")[2]
-
-
-def assess(page, model_id, face):
-    readings = "&".join(f"reading.{key}={value}" for key, value in face.items())
-    page.goto(f"/?model={model_id}&structural_zone=false&{readings}")
-    return page.locator(HEADLINE)
+def assessed(client, model_id, face):
+    form = {f"reading.{key}": value for key, value in face.items()}
+    page = client.post("/face/verdict", data=form | {"model": model_id, "structural_zone": "false"})
+    return html.unescape(page.text)
 
 
 @pytest.mark.parametrize(
-    ("answer", "headline", "tone"),
-    [("Yes: the coal", "Warning: Red", "red"), ("No. The model", "gives no outburst warning", "amber")],
+    ("answer", "headline", "said"),
+    [
+        ("intensity", '<p class="red">.*Warning: Red', "If it bursts"),
+        ("ignore", '<p class="amber">.*gives no outburst warning', "No outburst warning"),
+    ],
 )
 def test_an_unknown_outcome_is_asked_about_and_a_bad_face_is_never_green(
-    visit, sheet, answer, headline, tone
+    client, sheet, answer, headline, said
 ):
     faces = simulate_faces(80, seed=3)
     faces["tally"] = faces.pop("intensity")
-    page = upload(visit, sheet(faces))
-    page.get_by_label("Forecast this: tally").check()
-    expect(page.locator("#result")).to_contain_text('Is "tally" the size or the level of an outburst?')
-    expect(page.get_by_role("button", name="Train", exact=True)).to_be_hidden()
-    page.get_by_label(answer).click()
-    expect(page.locator("#result")).to_contain_text("from 6 inputs")
-    banner = assess(page, keep(page, answer), BAD)
-    expect(banner).to_contain_text(headline)
-    expect(banner).to_contain_text("Below limits")
-    expect(banner).to_contain_class(tone)
-    expect(page.locator("#result")).to_contain_text(
-        "If it bursts" if tone == "red" else "No outburst warning"
-    )
+    path = sheet(faces)
+    asked = client.post("/train/columns", files={"file": path.read_bytes()}, data={"target": "tally"}).text
+    assert f'type="radio" name="map" value="tally={answer}"' in asked and "data-ready" not in asked
+    page = assessed(client, trained(client, path, target="tally", map=f"tally={answer}")[1], BAD)
+    assert re.search(f"{headline}.*Below limits", page) and said in page
 
 
 def test_training_does_not_start_while_the_question_is_open(client, sheet):
@@ -84,31 +74,42 @@ def test_training_does_not_start_while_the_question_is_open(client, sheet):
     assert refused.status_code == 422 and "level of an outburst?" in refused.text
 
 
-def test_a_direction_against_the_physics_reaches_the_assessment(visit, sheet):
-    page = upload(visit, sheet(simulate_faces(80, seed=3)))
-    page.get_by_label("Direction: firmness").select_option("firmness=+")
-    model_id = keep(page, "Wrong way")
-    expect(page.locator(".document")).not_to_contain_text("never lower")
-    expect(assess(page, model_id, MILD)).to_contain_text("Warning: Amber")
-    expect(page.locator("#result")).to_contain_text("against the physics for firmness")
+def test_a_direction_against_the_physics_reaches_the_assessment(client, sheet):
+    report, model_id = trained(client, sheet(simulate_faces(80, seed=3)), direction="firmness=+")
+    page = assessed(client, model_id, MILD)
+    assert (
+        "never lower" not in report
+        and "Warning: Amber" in page
+        and "against the physics for firmness" in page
+    )
 
 
-def test_columns_named_one_by_one_are_ticked_and_give_the_command_lines_model(visit, sheet, server):
+def test_columns_once_named_are_ticked_and_give_the_command_lines_model(client, sheet):
     faces = simulate_faces(40, seed=3)
     keys = {"X1": "delta_p", "X2": "gas_pressure", "X3": "firmness", "X4": "depth"}
     path = sheet({header: faces[key] for header, key in keys.items()} | {"intensity": faces["intensity"]})
-    page = upload(visit, path)
-    for header, key in keys.items():
-        page.get_by_label(f"Understood as: {header}").select_option(f"{header}={key}")
-        expect(page.get_by_label(f"Use as input: {header}")).to_be_checked()
-    expect(page.locator("#result")).to_contain_text("from 4 inputs")
-    page.get_by_label("Use as input: X4").uncheck()
-    expect(page.locator("#result")).to_contain_text("does not use these columns: X4")
-    model_id = keep(page, "Three inputs", "xgboost")
+    named = [f"{header}={key}" for header, key in keys.items()]
+    _, model_id = trained(client, path, map=named, dropped="columns=X4", method="xgboost")
     assert model_id == train(path, method="xgboost", map=keys, columns="X3,X1,X2").model.id
 
 
-@pytest.fixture
+def test_a_comparison_has_the_ticked_methods_and_its_charts_follow_in_the_language_asked(client, sheet):
+    unticked = [f"methods={method}" for method in METHODS if method != "xgboost"]
+    files = {"file": sheet(simulate_faces(30, seed=3)).read_bytes()}
+    job = client.post("/train/start/compare", files=files, data={"dropped": unticked})
+    assert "xgboost" in job.text.lower() and "bpnn" not in job.text.lower() and "<figure" not in job.text
+    assert re.search("<text[^>]*>[^<]*[一-鿿]", client.get(f"{job.url}/charts?lang=zh").text)
+
+
+def test_the_simulated_example_takes_one_click(client, monkeypatch, training):
+    monkeypatch.setattr("outburst.workflows.train.train", lambda *files, progress: training)
+    page = client.post("/example")
+    assert page.url.path == "/face"
+    verdict = client.post("/face/verdict", data=dict(page.url.params)).text
+    assert re.search("SIMULATED.*Warning.*range", verdict, re.DOTALL)
+
+
+@pytest.fixture(scope="module")
 def cautious_model():
     faces = simulate_faces(60, seed=4)
     faces |= {"gas_content": 30 - faces["gas_content"], "torque": np.arange(60)}
@@ -133,17 +134,18 @@ def test_a_kept_models_cautions_and_report_outlive_a_restart(
         assert [caution for caution in cautions if caution not in page] == []
 
 
-def test_adding_again_keeps_the_name_and_renaming_does_not_bring_back(client, model_file):
+def test_a_model_takes_a_typed_name_and_is_found_when_retired(client, model_file):
     def listed():
         return [entry["name"] for entry in client.get("/api/models").json()["models"]]
 
     model_id = load_model(model_file).id
-    for name in ("East wing", "Another name"):
+    for name in ("East wing", "东翼", ""):
         page = client.post("/models", files={"file": model_file.read_bytes()}, data={"name": name}).text
-    assert listed() == ["East wing"] and "already held" in page
+    assert listed() == ["东翼"] and "already held" in page
+    assert client.get(f"/api/models/{model_id}").headers["content-disposition"].endswith(quote("东翼.json"))
     client.post(f"/models/{model_id}/retire")
-    assert "off the lists." in client.post(f"/models/{model_id}/name", data={"name": "Old"}).text
-    assert listed() == []
+    page = client.post(f"/models/{model_id}/name", data={"name": "Old", "on_list": "true"}).text
+    assert re.search("No models yet.*Retired models.*>Old<", page, re.DOTALL) and listed() == []
     client.post(f"/models/{model_id}/restore")
     assert listed() == ["Old"]
 
@@ -156,20 +158,16 @@ def test_a_certificate_that_version_0_1_listed_is_judged_again(connect, tmp_path
     assert connect(create_app(tmp_path)).get("/api/models").json() == {"models": [entry]}
 
 
-def test_an_order_of_levels_may_be_typed_on_a_chinese_keyboard(client):
+@pytest.mark.parametrize("order", ["丙、乙，甲", "丙；乙；甲", "丙 乙\u3000甲", "丙; 乙; 甲"])
+def test_an_order_of_levels_may_be_typed_on_a_chinese_keyboard(client, order):
     text = "K1,突出等级\n" + "".join(f"{at / 100},{'丙乙甲'[at // 10]}\n" for at in range(30))
-    page = client.post("/train/columns", files={"file": text.encode()}, data={"order": "丙、乙，甲"})
+    page = client.post("/train/columns", files={"file": text.encode()}, data={"order": order})
     assert "Ready to learn" in page.text
 
 
-def test_a_model_does_not_take_over_a_column_that_the_workspace_sets_aside(client, monkeypatch):
-    tasks = []
-    monkeypatch.setattr(
-        "outburst.web.jobs.Jobs.start", lambda _, title, task: tasks.append(task) or Mock(id="a")
-    )
-    text = "K1,库位,intensity\n" + "".join(f"{at / 100},A7,{at}\n" for at in range(30))
-    fields = {"map": "库位=ignore", "columns": "K1", "target": "intensity", "method": "svm"}
-    client.post("/train/start/train", files={"file": text.encode()}, data=fields, follow_redirects=False)
-    model = client.post("/api/models", files={"file": tasks[0](lambda *_: None).model}).json()["id"]
+def test_a_model_does_not_take_over_a_column_that_the_workspace_sets_aside(client, sheet):
+    path = sheet("K1,库位,intensity\n" + "".join(f"{at / 100},A7,{at}\n" for at in range(30)))
+    _, model = trained(client, path, map="库位=ignore", method="svm")
+    client.post("/workspace/forget")
     files = {"file": "K1,S,库位\n0.1,3,喷孔\n".encode()}
     assert "0 below the limits" in client.post("/sheet/result", files=files, data={"model": model}).text

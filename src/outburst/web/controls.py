@@ -53,7 +53,9 @@ class Page:
 
     @classmethod
     def at(cls, path: str) -> "Page":
-        return cls(path.lstrip("/").partition("/")[0])
+        name = path.lstrip("/").partition("/")[0]
+        # A job's report advises on the form that started it.
+        return cls("train" if name == "jobs" else name)
 
     def offers(self, setting: Setting) -> bool:
         return setting.name in CONTROLS and self.name in CONTROLS[setting.name].pages

@@ -4,22 +4,27 @@ from importlib import import_module
 
 from outburst.assessment.site import Site
 from outburst.files import Upload
-from outburst.language import say, speaking
+from outburst.language import speaking
 from outburst.progress import Progress
 from outburst.report.charts import bars
 from outburst.report.document import Document, Figure
-from outburst.report.html import render_fragment, render_page
+from outburst.report.html import render_fragment
+from outburst.report.portable import portable
 from outburst.web.queries import FitQuery
-from outburst.web.worker import JobResult, in_both_languages
+from outburst.web.worker import JobResult
 
 # The other cores stay free for assessments, and a cancelled job leaves no process behind.
 WORKERS = 1
 
 
 def warm_up() -> None:
-    """Loading the libraries and starting the chart engine take longer than most jobs."""
+    """Loading the libraries takes longer than most jobs."""
     for module in ("outburst.workflows.train", "outburst.learning.monotone.estimators"):
         import_module(module)
+
+
+def start_chart_engine() -> None:
+    """In the server's own process, where a job's charts are drawn."""
     render_fragment(Document("", [Figure("", "", lambda: bars([""], [0], ""))], []))
 
 
@@ -31,7 +36,7 @@ def training(file: Upload, query: FitQuery, site: Site, language: str, progress:
         result = train(
             [file], query.method, query.fitting(), query.reading(), site, None, progress, WORKERS, query.group
         )
-        return _reported(training_document(result), progress, result.model.content)
+        return JobResult(portable(training_document(result)), result.model.content)
 
 
 def comparing(file: Upload, query: FitQuery, site: Site, language: str, progress: Progress) -> JobResult:
@@ -44,15 +49,10 @@ def comparing(file: Upload, query: FitQuery, site: Site, language: str, progress
         result = compare(
             [file], query.methods, query.fitting(), query.reading(), site, holdout, WORKERS, progress
         )
-        return _reported(comparison_document(result), progress)
+        return JobResult(portable(comparison_document(result)))
 
 
 def example_training(file: Upload, progress: Progress) -> JobResult:
     from outburst.workflows.train import train
 
     return JobResult(model=train([file], progress=progress).model.content)
-
-
-def _reported(document: Document, progress: Progress, model: bytes | None = None) -> JobResult:
-    progress(say("Drawing the report"), 0, 0)
-    return JobResult(in_both_languages(lambda: render_fragment(document)), render_page(document), model)

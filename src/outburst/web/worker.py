@@ -12,15 +12,15 @@ from typing import Any
 from outburst.errors import InputError
 from outburst.language import Bilingual, Text, shown_in, speaking
 from outburst.progress import Progress
+from outburst.report.document import Document
 from outburst.web.controls import Page
 
 
 @dataclass(frozen=True)
 class JobResult:
-    """A report in both languages, as a fragment and as a page to print, and any model's file."""
+    """A report, whose charts are not yet drawn, and any model's file."""
 
-    fragment: Text = ""
-    page: str = ""
+    report: Document | None = None
     model: bytes | None = None
 
 

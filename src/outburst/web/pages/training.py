@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 from fastapi import APIRouter
-from markupsafe import Markup
 from msgspec import structs
+from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -16,12 +16,15 @@ from outburst import catalogue
 from outburst.assessment.site import Site
 from outburst.errors import InputError
 from outburst.files import Upload
-from outburst.language import Message, current_language, say
+from outburst.language import Message, current_language, in_lines, say
 from outburst.learning.registry import METHODS
-from outburst.library.keywords import listed
+from outburst.library.boxes import listed
 from outburst.model import load_model
 from outburst.reading import Column, Table
 from outburst.reading.assignment import IGNORE
+from outburst.report.document import Document
+from outburst.report.html import render_fragment, render_page
+from outburst.report.portable import without_charts
 from outburst.training.options import FitOptions
 from outburst.training.records import MOST_MISSING, gather_records
 from outburst.training.targets import choose_target
@@ -56,7 +59,9 @@ def columns(request: Request, state: Held, sent: Drafted) -> Response:
             problems, records = [error.message], None
     state.jobs.prepare(tasks.warm_up)
     values = {"found": found, "problems": problems, "question": question, "records": records}
-    return render(request, "parts/train_columns.html", 200, **values)
+    response = render(request, "parts/train_columns.html", 200, **values)
+    response.background = BackgroundTask(tasks.start_chart_engine)
+    return response
 
 
 def _understood(state: ServerState, sent: DraftForm) -> Understanding[FitQuery]:
@@ -105,11 +110,12 @@ def _open_question(table: Table, fitting: FitOptions) -> Message | None:
 
 @router.post("/train/start/{kind}")
 def start(state: Held, sent: Drafted, kind: Literal["train", "compare"]) -> Response:
-    query, file = _for_the_model(_understood(state, sent).query), sent.file()
-    site = Site(state.rules)
-    reading = site.reading(query.reading())
+    found, file, site = _understood(state, sent), sent.file(), Site(state.rules)
+    if found.table is None or found.problems:
+        raise InputError(in_lines(found.problems))
+    query = _for_the_model(found.query)
     _need_inputs(query)
-    if kind == "train" and (question := _open_question(reading.read(file), query.fitting())):
+    if kind == "train" and (question := _open_question(found.table, query.fitting())):
         raise InputError(question)
     if kind == "compare" and not query.methods:
         raise InputError(say("Tick at least one method to compare."))
@@ -141,9 +147,13 @@ def job_page(request: Request, state: Held, job_id: str) -> Response:
     if job.example and job.status == "done":
         keep(state, job, str(say("Simulated example")))
         return RedirectResponse("/example", 303)
-    return render(
-        request, "job.html", job=job, shown=Markup(str(job.outcome.fragment)) if job.outcome else ""
-    )
+    document = job.outcome and job.outcome.report
+    return render(request, "job.html", job=job, shown=document and render_fragment(without_charts(document)))
+
+
+@router.get("/jobs/{job_id}/charts")
+def with_charts(request: Request, state: Held, job_id: str) -> Response:
+    return render(request, "parts/part.html", id="report", shown=render_fragment(_report(state, job_id)))
 
 
 @router.get("/jobs/{job_id}/progress")
@@ -153,9 +163,14 @@ def progress(request: Request, state: Held, job_id: str) -> Response:
 
 @router.get("/jobs/{job_id}/report")
 def report(state: Held, job_id: str) -> Response:
-    if not (outcome := state.jobs.get(job_id).outcome):
+    return printable(render_page(_report(state, job_id)))
+
+
+def _report(state: ServerState, job_id: str) -> Document:
+    outcome = state.jobs.get(job_id).outcome
+    if not (outcome and outcome.report):
         raise HTTPException(404)
-    return printable(outcome.page)
+    return outcome.report
 
 
 @router.post("/jobs/{job_id}/cancel")

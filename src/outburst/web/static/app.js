@@ -4,7 +4,7 @@ import { draftOf } from "./drafts.js";
 import { followForm } from "./live.js";
 import { ask, asNode, inLanguage, parse, place, problem } from "./requests.js";
 
-const POLL_MS = 400;
+const POLL_MS = 200;
 const notice = (node) => document.getElementById("notice")?.replaceChildren(node);
 
 async function press(button) {
@@ -104,6 +104,12 @@ for (const input of document.querySelectorAll("input[type=file]")) {
 }
 document.querySelectorAll("form[data-live]").forEach(followForm);
 document.querySelectorAll("[data-poll]").forEach(follow);
+// A part that is slow to make arrives after the page.
+for (const slot of document.querySelectorAll("[data-load]")) {
+  ask(slot.dataset.load)
+    .then(async (response) => place(await response.text()))
+    .catch((failure) => slot.replaceChildren(asNode(failure)));
+}
 
 document.getElementById("language").addEventListener("click", ({ currentTarget: link }) => {
   if (link.dataset.stay !== "True") return;

@@ -1,6 +1,6 @@
 // The pages of the daily cycle stay open for hours. One that may be out of date reloads, or hides its decisions.
 
-import { ask, asNode, place } from "./requests.js";
+import { ask } from "./requests.js";
 
 const POLL_MS = 5000;
 const page = document.querySelector(".daily");
@@ -29,10 +29,5 @@ if ("revision" in page.dataset) {
   document.addEventListener("visibilitychange", () => document.hidden || compare());
 }
 
-for (const slot of page.querySelectorAll("[data-load]")) {
-  ask(slot.dataset.load)
-    .then(async (response) => place(await response.text()))
-    .catch((failure) => slot.replaceChildren(asNode(failure)));
-}
 page.querySelector("[data-print]")?.addEventListener("click", () => print());
 page.querySelector("[data-on-change]")?.addEventListener("change", ({ currentTarget: form }) => form.submit());
