@@ -20,8 +20,9 @@ Layout = Literal[
     "directional_strip",
 ]
 XAxis = Literal["north", "east"]
-Positive = Annotated[float, Meta(gt=0, le=1e7)]
-Degrees = Annotated[float, Meta(ge=-360, le=360)]
+Metres = Annotated[float, Meta(gt=0, le=1e7, extra={"unit": "m"})]
+Tonnes = Annotated[float, Meta(gt=0, le=1e7, extra={"unit": "t"})]
+Degrees = Annotated[float, Meta(ge=-360, le=360, extra={"unit": "°"})]
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,14 @@ class UnitOptions:
         ),
     ] = None
     unit_length: Annotated[
-        Positive | None,
+        Metres | None,
         Option(say("Length (m)"), say("Each unit's length in the direction of advance."), "METRES"),
     ] = None
     unit_width: Annotated[
-        Positive | None, Option(say("Width (m)"), say("Each panel's or strip's width."), "METRES")
+        Metres | None, Option(say("Width (m)"), say("Each panel's or strip's width."), "METRES")
     ] = None
     unit_depth: Annotated[
-        Positive | None,
+        Metres | None,
         Option(say("Greatest depth (m)"), say("The depth of each unit's deepest place."), "METRES"),
     ] = None
     bearing: Annotated[
@@ -67,7 +68,7 @@ class UnitOptions:
         Option(say("Bearing of advance (°)"), say("The direction of advance, east of north."), "DEGREES"),
     ] = None
     daily_output: Annotated[
-        Positive | None, Option(say("Daily output (t)"), say("The longwall's daily output."), "TONNES")
+        Tonnes | None, Option(say("Daily output (t)"), say("The longwall's daily output."), "TONNES")
     ] = None
     x_axis: Annotated[
         XAxis | None,
