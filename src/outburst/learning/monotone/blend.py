@@ -1,15 +1,17 @@
-"""The monotone score: a network and trees, weighed on rows that they did not see."""
+"""The monotone score: networks and trees, weighed on rows that they did not see."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from outburst.arrays import Floats, Ints, Mask
-from outburst.learning.monotone.cross_fitting import CrossFitter, TrainingRows, assign_folds
-from outburst.learning.monotone.members import fit_networks, grow_trees
-from outburst.learning.monotone.noise import design_effect, origin_of, relative_spread
-from outburst.learning.monotone.typos import mend_inputs, wild_outcomes
+from outburst.learning.monotone.cross_fitting import CrossFitter, Member, TrainingRows, assign_folds
+from outburst.learning.monotone.members import SHARP_TREE_SETTINGS, TREE_SETTINGS, fit_networks, grow_trees
+from outburst.learning.monotone.noise import design_effect, is_common, origin_of, relative_spread
+from outburst.learning.monotone.teacher import taught_member
+from outburst.learning.monotone.typos import MOST_GRADES, mend_inputs, wild_outcomes
 from outburst.predictors.base import Predictor
 from outburst.predictors.blend import Blend
 from outburst.predictors.trees import constant
@@ -19,6 +21,11 @@ USUAL_TREE_SHARE, TREE_SHARE_SPREAD = 0.3, 0.2
 TREE_SHARES = np.linspace(0, 1, 41)
 # A smaller share is not worth its time in every forecast.
 LEAST_SHARE = 0.01
+# A law is nearly exact if the network errs by less than this, over the cube root of the rows, as a share of
+# what the mean errs by: 0.41 on 40 rows and 0.24 on 200. Its errors are then more misfit than noise.
+EXACT_ERROR = 1.4
+# Fewer rows cannot show that. On more rows, or more inputs, the closer fit takes long and gains little.
+FEWEST_EXACT_ROWS, MOST_EXACT_ROWS, MOST_EXACT_INPUTS = 20, 500, 20
 
 
 class BlendFit(NamedTuple):
@@ -48,13 +55,41 @@ def fit_blend(X: Floats, y: Floats, groups: Ints, directions: Ints, rng: np.rand
     if (drawn_in := usable & (tamed != y)).any():
         fitter = replace(fitter, rows=fitter.rows._replace(y=tamed))
         network = fitter.fit(fit_networks)
-    members = network, fitter.fit(grow_trees)
+    complete = _for_exact_law if _is_nearly_exact(fitter, network) else _for_noisy_law
+    members, shares = complete(fitter, network)
+    shares[shares < LEAST_SHARE] = 0.0
+    shares /= shares.sum()
     held_out = np.column_stack([member.held_out for member in members])
-    shares = _shares(held_out[usable], tamed[usable], groups[usable])
     blend = Blend(tuple(members[k].predictor for k in np.flatnonzero(shares)), shares[shares > 0])
     return BlendFit(
         blend, held_out @ shares, fitter, wild | explained | ~usable, drawn_in | explained, ~usable
     )
+
+
+def _is_nearly_exact(fitter: CrossFitter, network: Member) -> bool:
+    y, held_out = fitter.rows.y[fitter.usable], network.held_out[fitter.usable]
+    if not FEWEST_EXACT_ROWS <= len(y) <= MOST_EXACT_ROWS or fitter.rows.X.shape[1] > MOST_EXACT_INPUTS:
+        return False
+    # Levels, and amounts that are often zero, follow no smooth law.
+    if is_common(y).any() or len(np.unique(y)) <= MOST_GRADES:
+        return False
+    return bool(np.abs(held_out - y).mean() < EXACT_ERROR / np.cbrt(len(y)) * np.abs(y - y.mean()).mean())
+
+
+def _for_exact_law(fitter: CrossFitter, network: Member) -> tuple[list[Member], Floats]:
+    """The members and their shares. One whose squared error is half another's gets four times its share."""
+    members = [network, fitter.fit(partial(grow_trees, SHARP_TREE_SETTINGS))]
+    if taught := taught_member(fitter, fitter.squared_error(network)):
+        members.append(taught)
+    errors = np.array([fitter.squared_error(member) for member in members]) + 1e-300
+    shares = (errors.min() / errors) ** 2
+    return members, shares / shares.sum()
+
+
+def _for_noisy_law(fitter: CrossFitter, network: Member) -> tuple[list[Member], Floats]:
+    members, rows = [network, fitter.fit(partial(grow_trees, TREE_SETTINGS))], fitter.rows.take(fitter.usable)
+    held_out = np.column_stack([member.held_out[fitter.usable] for member in members])
+    return members, _shares(held_out, rows.y, rows.groups)
 
 
 def _constant(y: Floats) -> BlendFit:
@@ -70,6 +105,4 @@ def _shares(held_out: Floats, y: Floats, groups: Ints) -> Floats:
     sizes = np.array([np.abs(errors @ shares).mean() for shares in candidates])
     misfit = len(y) / design_effect(errors.mean(axis=1), groups) * np.log(sizes + 1e-300)
     misfit += ((TREE_SHARES - USUAL_TREE_SHARE) / TREE_SHARE_SPREAD) ** 2 / 2
-    shares = np.average(candidates, axis=0, weights=np.exp(misfit.min() - misfit))
-    shares[shares < LEAST_SHARE] = 0.0
-    return shares / shares.sum()
+    return np.average(candidates, axis=0, weights=np.exp(misfit.min() - misfit))

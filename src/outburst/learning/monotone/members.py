@@ -1,10 +1,11 @@
-"""The two members of the blend. Each is the mean of one model a fold, and is returned with those models."""
+"""The networks and trees of the blend. A member is the mean of one model a fold, and comes with those."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from outburst.arrays import Ints
+from outburst.arrays import Floats, Ints
 from outburst.learning.learners import spread_sample
 from outburst.learning.monotone.cross_fitting import TrainingRows
 from outburst.learning.monotone.linked_network import LinkedNetwork
@@ -24,11 +25,15 @@ ENOUGH_ROWS = 1200
 MOST_CELLS = 120_000
 # The priors are in units of the target's spread, which rare events would make several times its mean.
 MOST_VARIATION = 1.2
+# Virtual rows have no noise, so their network can place each bend twice as finely.
+PIECES_TO_COPY = 24
 
 # Few and deep, since the network has the smooth part of the law and the trees are there for local effects.
 ROUNDS = 8
 # Each tree sees a share of the rows, and each split of the inputs, so that the folds' trees err differently.
 TREE_SETTINGS = {"eta": 0.45, "max_depth": 5, "subsample": 0.7, "colsample_bynode": 0.6, "max_bin": 64}
+# With little noise to guard against, a split may choose among all inputs, and fall midway between two rows.
+SHARP_TREE_SETTINGS = {"eta": 0.45, "max_depth": 5, "subsample": 0.8, "reg_lambda": 0, "tree_method": "exact"}
 
 
 def fit_networks(
@@ -36,9 +41,7 @@ def fit_networks(
 ) -> tuple[Predictor, Sequence[Predictor]]:
     """On a long table, each network learns from its own sample of the rows."""
     X, y, directions = rows.X, rows.y, rows.directions
-    warps, origin = Warps(X, directions), origin_of(y)
-    scale = float(y.mean() - origin) or 1.0
-    variation = float(np.clip(y.std() / scale, 1e-9, MOST_VARIATION))
+    warps, (origin, scale, variation) = Warps(X, directions), _units(y)
     most = max(ENOUGH_ROWS, min(len(y) // len(folds), MOST_CELLS // X.shape[1]))
     # Beside a common value the large errors are the rare events themselves.
     rows, models = rows._replace(trusted=rows.trusted | is_common(y).any()), []
@@ -52,13 +55,28 @@ def fit_networks(
     return GatedNetworks.mean(models), models
 
 
+def copy_into_network(X: Floats, y: Floats, directions: Ints, rng: np.random.Generator) -> Predictor:
+    """One network for outcomes that another model gave, so that every error counts alike."""
+    origin, scale, variation = _units(y)
+    network = LinkedNetwork(Warps(X, directions, PIECES_TO_COPY), X, directions, variation, rng)
+    noise = Noise((y - origin) / scale, np.arange(len(y)), np.ones(len(y), dtype=bool), variation, even=True)
+    return network.export(most_probable(network, noise), origin, scale)
+
+
+def _units(y: Floats) -> tuple[float, float, float]:
+    """The origin and scale that give the target a mean of 1, and its standard deviation on that scale."""
+    origin = origin_of(y)
+    scale = float(y.mean() - origin) or 1.0
+    return origin, scale, float(np.clip(y.std() / scale, 1e-9, MOST_VARIATION))
+
+
 def grow_trees(
-    rows: TrainingRows, folds: Sequence[Ints], rng: np.random.Generator
+    settings: Mapping[str, Any], rows: TrainingRows, folds: Sequence[Ints], rng: np.random.Generator
 ) -> tuple[Predictor, Sequence[Predictor]]:
     """A short run of monotone XGBoost for each fold."""
     # XGBoost works in float32.
     X, mean, scale = rows.X.clip(-1e38, 1e38), float(rows.y.mean()), float(rows.y.std()) or 1.0
-    settings = TREE_SETTINGS | {"monotone_constraints": tuple(rows.directions.tolist())}
+    settings = {**settings, "monotone_constraints": tuple(rows.directions.tolist())}
     target, models = (rows.y - mean) / scale, []
     for seen in folds:
         booster = train_booster(X[seen], target[seen], ROUNDS, seed=int(rng.integers(2**31)), **settings)

@@ -22,18 +22,21 @@ class Noise:
     """Each row's ``spreads``, by which its error is divided. ``variation`` is the target's own spread.
 
     Errors follow Student's t, so that a wild one counts for little, except in the ``trusted`` rows.
+    They may grow with the amount, unless they are to be ``even``.
     """
 
-    def __init__(self, target: Floats, groups: Ints, trusted: Mask, variation: float) -> None:
+    def __init__(
+        self, target: Floats, groups: Ints, trusted: Mask, variation: float, even: bool = False
+    ) -> None:
         self.target, self.groups, self.floor = target, groups, LEAST_VARIANCE * variation**2
-        self.trusted = trusted
+        self.trusted, self.even = trusted, even
         self.variance = FIRST_VARIANCE * variation**2
         self.spreads = np.full(len(target), np.sqrt(self.variance))
 
     def update(self, estimates: Floats, leverage: Floats) -> None:
         """The variance follows MacKay's evidence rule. A row is judged by its error if left out."""
         errors, unfitted = self.target - estimates, 1 / (1 - MOST_LEVERAGE * np.minimum(leverage, 1))
-        sizes = relative_spread(estimates, errors * np.sqrt(unfitted))
+        sizes = 1.0 if self.even else relative_spread(estimates, errors * np.sqrt(unfitted))
         squares = (errors / sizes) ** 2
         repeats = design_effect(errors / sizes, self.groups)
         spare_rows = max(len(errors) - repeats * leverage.sum(), 1)

@@ -28,23 +28,23 @@ class Warps:
     outer pieces run on beyond the training range. ``slots`` places each ramp in the (columns, pieces) grid.
     """
 
-    def __init__(self, X: Floats, directions: Ints) -> None:
-        self.usual, places = np.zeros((2, X.shape[1], PIECES))
+    def __init__(self, X: Floats, directions: Ints, pieces: int = PIECES) -> None:
+        self.usual, places = np.zeros((2, X.shape[1], pieces))
         self.free, found = (directions == 0)[:, None, None], []
         for column in np.flatnonzero(np.ptp(X, axis=0)):
-            knots = _place_knots(X[:, column])[:: directions[column] or 1]
+            knots = _place_knots(X[:, column], pieces)[:: directions[column] or 1]
             count = len(knots) - 1
             self.usual[column, :count], places[column, :count] = _measure_pieces(knots, X[:, column])
             for k in range(count):
                 limits = (0 if k else -FAR, 1 if k < count - 1 else FAR)
-                found.append((column * PIECES + k, knots[k], knots[k + 1], *limits))
+                found.append((column * pieces + k, knots[k], knots[k + 1], *limits))
         slots, start, end, least, most = np.array(found).T
         self.slots = slots.astype(np.int64)
-        self.ramps = Ramps(self.slots // PIECES, start, end, least, most)
+        self.ramps = Ramps(self.slots // pieces, start, end, least, most)
         self.usual /= self.usual_values(X).std(axis=0)[:, None] + 1e-300
         # A jump steepens the pieces past its knot and eases those before it, so that the level stays.
         used = self.usual[:, None] > 0
-        past = np.triu(np.ones((PIECES - 1, PIECES)), 1) * used
+        past = np.triu(np.ones((pieces - 1, pieces)), 1) * used
         jumps = past - past.sum(axis=2, keepdims=True) / np.maximum(used.sum(axis=2, keepdims=True), 1)
         self.shapes = np.concatenate([TREND_SPREAD * places[:, None], JUMP_SPREAD * jumps], axis=1)
         self.parameters_each = 1 + self.shapes.shape[1]
@@ -80,10 +80,10 @@ def _exp(exponent: Floats) -> Floats:
     return np.exp(np.minimum(exponent, LARGEST_EXPONENT))
 
 
-def _place_knots(x: Floats) -> Floats:
+def _place_knots(x: Floats, pieces: int) -> Floats:
     """Halfway between quantiles of the rows and of the distinct values, so that ties cannot take them all."""
-    distinct, shares = np.unique(x), np.linspace(0, 1, PIECES + 1)
-    if len(distinct) <= PIECES + 1:
+    distinct, shares = np.unique(x), np.linspace(0, 1, pieces + 1)
+    if len(distinct) <= pieces + 1:
         return distinct
     return np.unique((np.quantile(x, shares) + np.quantile(distinct, shares)) / 2)
 
