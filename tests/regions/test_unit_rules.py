@@ -206,6 +206,12 @@ def test_a_stretch_claims_no_untested_ground():
     assert conclusion(along(工作面="21051"), covers={"21051": "400~600"}) == (U, {"stretch"})
 
 
+def test_a_stretch_beyond_the_points_keeps_clear_of_failed_ground():
+    options = {"layout": "cross_measure_strip", "events": [{"X": 1320, "Y": 5000}]}
+    assert conclusion(strip(200), covers={"21051": (0, 200)}, **options) == (B, set())
+    assert conclusion(strip(200), covers={"21051": (0, 240)}, **options) == (U, {"failed_ground"})
+
+
 def test_among_several_units_a_stretch_names_its_own():
     points = along(评价单元="A") + along(评价单元="B")
     assert stretches(points, covers={"B：21051": "100~300"})[1][-1] == ("21051", 100, 300)

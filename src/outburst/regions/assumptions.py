@@ -34,7 +34,7 @@ def taken_for_granted(region: ConcludedRegion) -> list[Text]:
     stated = region.options.layout or region.points.table.find("layout")
     if not stated and any(unit.layout == "prediction" for unit in region.units):
         lines.append(say("Points that show no drainage are taken to be a regional prediction."))
-    if any(unit.facts.unit_length is None and unit.coverage.length for unit in region.units):
+    if any(unit.coverage.length and not (unit.facts.unit_length or unit.stretches) for unit in region.units):
         lines.append(say("A unit with no stated length is taken to end at its outermost points."))
     return lines
 

@@ -194,7 +194,8 @@ class _Examiner:
         if not len(own) or self.points.verdicts.codes[rows].max() == DANGER:
             return
         footprint, seam = Footprint.of(own, facts.bearing), self.seams.names[self.seams.codes[rows[0]]]
-        size = facts.unit_length or 0, facts.unit_width or 2 * REGIONAL.strip_side.metres
+        length = max([facts.unit_length or 0, *(each.end - each.start for each in self.stretches.of(rows))])
+        size = length, facts.unit_width or 2 * REGIONAL.strip_side.metres
 
         def reaching(centres: Places, radius: Distance) -> Ints:
             return np.flatnonzero(footprint.distances(centres, *size) <= radius.metres + TOLERANCE)
