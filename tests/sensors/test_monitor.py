@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outburst.rules.sensor_limits import statutory_sensor_rules
-from outburst.sensors.monitoring.memory import Usual
+from outburst.sensors.monitoring.memory import RunningQuantile
 from outburst.sensors.monitoring.monitor import Monitor
 from outburst.sensors.monitoring.series import SensorSeries
 
@@ -95,9 +95,9 @@ def test_later_readings_change_no_earlier_event(seed, cut):
 
 @pytest.mark.parametrize("settings", [(0.75, 16), (0.9, 100), (0.9, 50, 6, 3)])
 def test_a_usual_value_is_the_same_singly_and_in_bulk(settings):
-    values, singly = np.random.default_rng(0).random(150), Usual(*settings)
+    values, singly = np.random.default_rng(0).random(150), RunningQuantile(*settings)
     each = [singly.follow(value, np.array([True]))[1] for value in values[:, None]]
-    np.testing.assert_array_equal(each, Usual(*settings).follow(values, values >= 0)[1:])
+    np.testing.assert_array_equal(each, RunningQuantile(*settings).follow(values, values >= 0)[1:])
 
 
 def test_memory_stops_growing():

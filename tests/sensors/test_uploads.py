@@ -109,6 +109,17 @@ def test_a_live_run_equals_a_replay_and_an_export_across_a_restart(mine):
     assert [each | unplaced for each in replay] == [each | unplaced for each in export["events"]]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("~", ";~\r\n"), (";", " ; "), ("-0", "/"), ("1.25", "１．２５"), ("1.25", "1,25"), (";", "；")],
+)
+def test_other_ways_of_writing_a_file_give_the_same_events(old, new, encoding):
+    text = text_at(0, record(1.25))
+    plain, other = (Upload(name_at(0), each.encode(encoding)) for each in (text, text.replace(old, new)))
+    assert outburst.watch(other).to_json()["events"] == outburst.watch(plain).to_json()["events"] != []
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 def test_a_file_cut_at_any_byte_gives_only_its_whole_records(encoding):
     content = text_at(0, record(1.25), record(0.5, code="A2")).encode(encoding)
@@ -140,6 +151,11 @@ def test_late_files_raise_an_alarm_and_end_none(mine):
     assert (mine.standing(10).states, mine.standing(10).value) == (["alarm"], 0.3)
     assert mine.history.summaries("A1", at(0), at(10))["maximum"].to_list() == [1.2]
     assert kinds(mine.follow(mine.write(11, 0.3) for _ in range(1))) == ["alarm", "alarm_end"]
+
+
+def test_a_late_alarm_still_stands_after_a_restart(mine):
+    mine.follow(mine.write(step, value) for step, value in [(5, 1.2), (6, 0.3), (2, 1.3)])
+    assert [(each["kind"], each["value"]) for each in mine.follow()] == [("alarm", 1.3)]
 
 
 def test_a_repeated_file_changes_nothing_and_a_corrected_one_is_read(mine):

@@ -32,6 +32,7 @@ READING = np.dtype(
         ("signs", "<u2"),
     ]
 )
+_FIELDS, _TIMES = READING.names or (), ("time", "arrived")
 Readings = NDArray[np.void]
 _SCHEMA = f"""
 BEGIN;
@@ -107,11 +108,9 @@ class Archive:
 
     def _add_to_hour(self, sensor: str, hour: int, new: Readings) -> None:
         readings = np.concatenate([*self._hours("AND hour = ?", sensor, hour), new])
-        # Each reading's first bytes, then their second bytes, and so on: like bytes compress far better.
-        packed = zlib.compress(readings.view(np.uint8).reshape(len(readings), -1).T.tobytes())
         self._connection.execute(
             "INSERT OR REPLACE INTO hours SELECT id, ?, ?, ?, ? FROM sensors WHERE name = ?",
-            (hour, int(readings["time"].min()), int(readings["time"].max()), packed, sensor),
+            (hour, int(readings["time"].min()), int(readings["time"].max()), _packed(readings), sensor),
         )
 
     def _readings(self, condition: str, *values: Any) -> Readings:
@@ -119,8 +118,23 @@ class Archive:
 
     def _hours(self, condition: str, *values: Any) -> list[Readings]:
         rows = self._connection.execute(f"SELECT readings {_OF_SENSOR} {condition}", values)
-        unpacked = (np.frombuffer(zlib.decompress(row[0]), np.uint8) for row in rows)
-        return [np.frombuffer(each.reshape(READING.itemsize, -1).T.tobytes(), READING) for each in unpacked]
+        return [_unpacked(row[0]) for row in rows]
+
+
+def _packed(readings: Readings) -> bytes:
+    """Field after field, and times as the steps between them: both compress far better."""
+    fields = (np.diff(readings[name], prepend=0) if name in _TIMES else readings[name] for name in _FIELDS)
+    return zlib.compress(b"".join(field.tobytes() for field in fields))
+
+
+def _unpacked(packed: bytes) -> Readings:
+    content, start = zlib.decompress(packed), 0
+    readings = np.empty(len(content) // READING.itemsize, READING)
+    for name in _FIELDS:
+        field = np.frombuffer(content, READING[name], len(readings), start)
+        readings[name] = field.cumsum() if name in _TIMES else field
+        start += field.nbytes
+    return readings
 
 
 @contextmanager

@@ -46,7 +46,7 @@ class Monitors:
         for question, time in batch.questions:
             raised = QuestionRaised(question, int(question.rows[0]), time)
             notices.append(Notice(question.sensor, raised, batch.dated))
-        return sorted(notices, key=lambda notice: notice.event.time)
+        return _in_order(notices)
 
     def wait(self, latest: int, dated: bool, now: float) -> list[Notice]:
         """A sensor is also silent when the others' rows go on without it."""
@@ -61,3 +61,15 @@ class Monitors:
     ) -> list[Notice]:
         assessments = self._assessor.follow(readings, events) if self._assessor else ()
         return [Notice(name, event, dated) for event in (*events, *assessments)]
+
+
+def _in_order(notices: list[Notice]) -> list[Notice]:
+    """By time, except that a late reading's alarm stays after the end of the alarm before it."""
+    latest: dict[str, int] = {}
+    times = []
+    for sensor, event, _ in notices:
+        time = event.time
+        if isinstance(event, Event):
+            time = latest[sensor] = max(time, latest.get(sensor, time))
+        times.append(time)
+    return [notices[at] for at in sorted(range(len(notices)), key=times.__getitem__)]

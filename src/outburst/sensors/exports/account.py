@@ -75,6 +75,6 @@ def first_names(names: list[str]) -> list[object]:
     return [*map(excerpt, names[:_MOST_NAMES]), *more]
 
 
-def enter(names: list[str], name: str) -> None:
+def add_once(names: list[str], name: str) -> None:
     if name not in names:
         names.append(name)

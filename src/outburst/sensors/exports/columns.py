@@ -55,7 +55,7 @@ class SensorColumns:
         return [at for at, role in self.roles.items() if role in roles]
 
     @property
-    def telling(self) -> list[int]:
+    def identifying(self) -> list[int]:
         """The columns that tell sensors apart. A row that is blank in the first has no name of its own."""
         return list(dict.fromkeys([*self.names, *self.having(Role.NAME, Role.LABEL, Role.TYPE)]))
 

@@ -135,13 +135,13 @@ class SensorCells:
         """Each row's unit in % CH4, and whether it is known. Two units for one reading are refused."""
         body, header = rows.body, rows.body.headers[column]
         given = self._options.unit_for([header, *self._names])
-        stated = {unit for unit in map(unit_within, (header, *self._names[1:])) if unit}
+        stated = set(filter(None, map(unit_within, (header, *self._names[1:]))))
         sizes, known = np.full(len(rows.at), np.nan), np.ones(len(rows.at), dtype=bool)
         for units in gauge.attached[Role.UNIT]:
             cells, codes = distinct(rows.cells(units))
             for code, cell in enumerate(cells):
                 if unit := unit_named(cell):
-                    sizes[codes == code] = self._agreed({*stated, unit}, given, body)
+                    sizes[codes == code] = self._agreed_size({*stated, unit}, given, body)
                 elif not absence(cell) and not given:
                     self._ask_unit(rows, codes == code, units, cell)
                     known &= codes != code
@@ -149,30 +149,37 @@ class SensorCells:
             self._ask_unit(rows, known, column, header)
             known = np.zeros_like(known)
         if (unstated := np.isnan(sizes)).any():
-            around = [*self._names, *(remark.text for remark in body.remarks)]
-            if not (stated or given) and any(map(LEL.search, around)):
-                raise InputError(
-                    say(
-                        "{where} mentions LEL, but not in a header or a unit column. Say which unit "
-                        '"{sensor}" is in: {setting} or {second}.',
-                        where=body.origin.whole(),
-                        sensor=self.name,
-                        setting=Setting("unit", "%LEL", of="methane"),
-                        second=Setting("unit", "%", of="methane"),
-                    )
+            if not stated and not given:
+                self._refuse_stray_lel(body)
+            sizes[unstated] = self._agreed_size(stated, given, body)
+        self._note_conversions(sizes)
+        return sizes, known
+
+    def _refuse_stray_lel(self, body: Body) -> None:
+        around = [*self._names, *(remark.text for remark in body.remarks)]
+        if any(map(LEL.search, around)):
+            raise InputError(
+                say(
+                    "{where} mentions LEL, but not in a header or a unit column. Say which unit "
+                    '"{sensor}" is in: {setting} or {second}.',
+                    where=body.origin.whole(),
+                    sensor=self.name,
+                    setting=Setting("unit", "%LEL", of="methane"),
+                    second=Setting("unit", "%", of="methane"),
                 )
-            sizes[unstated] = self._agreed(stated, given, body)
+            )
+
+    def _note_conversions(self, sizes: Floats) -> None:
         for unit, size in UNIT_SIZES.items():
             if size != 1 and (sizes == size).any():
                 message = say("{header}: converted from {unit} to {to}.", header=self.name, unit=unit, to="%")
                 self._account.note("converted", message)
-        return sizes, known
 
     def _ask_unit(self, rows: ExportRows, flagged: Mask, column: int, unit: str) -> None:
         message = questions.unknown_unit(self.name, unit)
         self._ask("unknown_unit", message, rows, flagged, column, unit)
 
-    def _agreed(self, stated: set[str], given: str | None, body: Body) -> float:
+    def _agreed_size(self, stated: set[str], given: str | None, body: Body) -> float:
         # A spreadsheet's fraction is written under "%", and % LEL is often shortened to it.
         units = stated | ({given} if given else set())
         if "%LEL" in stated or "fraction" in units:
@@ -318,7 +325,7 @@ def read_concentrations(written: pl.Series, sizes: Floats | float = 1.0) -> tupl
         )
     if len(odd := np.flatnonzero(numbers.forms == Form.UNREADABLE)):
         texts, codes = distinct(cells.gather(odd))
-        highest, own_size, whole = np.array([_marked(text) for text in texts])[codes].T
+        highest, own_size, whole = np.array([_read_marked_cell(text) for text in texts])[codes].T
         found = np.round(highest * np.where(np.isnan(own_size), sizes[odd], own_size), 10)
         values[odd], known[odd] = np.where(np.isnan(own_size), np.fmax(values[odd], found), found), whole > 0
     values = np.where(values > METHANE.possible[1], np.inf, np.where(values < _MOST_DRIFT, np.nan, values))
@@ -332,7 +339,7 @@ def is_gap(cell: str) -> bool:
     return bool(is_empty) or status_of(word) is Status.FAULT
 
 
-def _marked(cell: str) -> tuple[float, float, bool]:
+def _read_marked_cell(cell: str) -> tuple[float, float, bool]:
     """The highest number in a cell that is more than a number, its unit's size, and whether that is all."""
     text = plain(cell[:200]).casefold().replace("。", ".")
     numbers = [

@@ -79,7 +79,7 @@ class Follower:
         self._count += len(lines)
         # A row of the head goes below too, or a garbled last line would pass for a footnote.
         body = self._lay_out(self._head + lines + self._head[-1:])
-        return self._after(body, len(self._head), shift, lines)
+        return self._new_rows(body, len(self._head), shift, lines)
 
     def _first_rows(self, lines: list[str]) -> Body | None:
         self._waiting += lines
@@ -96,9 +96,9 @@ class Follower:
             return None
         lines, self._waiting = self._waiting, []
         self._head = lines[: body.rows[:10][-1]]
-        return self._after(body, 0, 0, lines)
+        return self._new_rows(body, 0, 0, lines)
 
-    def _after(self, body: Body, skipped: int, shift: int, lines: list[str]) -> Body:
+    def _new_rows(self, body: Body, skipped: int, shift: int, lines: list[str]) -> Body:
         """The new rows below the first ``skipped`` lines, under their numbers in the file."""
         self._last_line = next(filter(None, reversed(lines)), self._last_line)
         done = max(skipped, self._seen - shift)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from outburst.arrays import Floats, Ints
+from outburst.arrays import Floats, Ints, Mask
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.files import Upload, read_source
@@ -29,13 +29,13 @@ from outburst.sensors.exports.account import SensorAccount, SensorQuestion
 from outburst.sensors.exports.columns import Gauge, SensorColumns, assign_roles
 from outburst.sensors.exports.companions import Companions, channel_values
 from outburst.sensors.exports.concentrations import ExportRows, SensorCells
-from outburst.sensors.exports.leftovers import Leftovers
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.questions import no_such_sensor
 from outburst.sensors.exports.roles import Role
 from outburst.sensors.exports.roster import Roster, RowGroup
 from outburst.sensors.exports.timeline import Timeline
 from outburst.sensors.exports.timestamps import Timestamps
+from outburst.sensors.exports.unwatched import Unwatched
 from outburst.sensors.monitoring.series import SensorSeries
 from outburst.sensors.places import Placement
 
@@ -121,7 +121,7 @@ class ExportReader:
         self.expected = set(map(fold, (*options.columns, *options.names_given())))
         self.timeline = Timeline(options.interval, self.account)
         self._roster, self._companions = Roster(options, self.account), Companions()
-        self._leftovers = Leftovers(options, self.account)
+        self._unwatched = Unwatched(options, self.account)
         self._sensors: dict[str, SensorCells] = {}
         self._headers: list[str] | None = None
         self._last_row, self._names_checked = 0, -1
@@ -133,29 +133,14 @@ class ExportReader:
         if not len(body.rows):
             return self._notes_alone(body)
         if self._headers != (headers := [header for header in body.headers if header]):
-            self._settle(body)
+            self._settle_columns(body)
             self._headers = headers
         if not timeline.stamped and len(headers) == 1:
             body = self._with_empty_lines(body)
         times, timed = timeline.times(body)
         order = timeline.in_order(body, times) if whole else timeline.as_written(body, times)
-        groups = self._roster.split(body, self._columns, order)
-        self._companions.start_batch(self._channels(body, order, groups))
-        channels, doubtful = {}, self._leftovers.rows_in_doubt(body, self._columns, order)
-        for group, places in groups.items():
-            at = order[places]
-            if not timeline.stamped:
-                times[at] = timeline.counted(group.name, len(at))
-            for gauge in self._columns.gauges if group.role is Role.METHANE else ():
-                sensor = self._sensor(group, gauge, body)
-                peaks, levels, known, held = sensor.read(ExportRows(body, at, whole), gauge)
-                beside = self._companions.beside(sensor.name, places)
-                channels[sensor.name] = SensorSeries(
-                    body.rows[at], times[at], peaks, levels, known & timed[at], held | doubtful[at], beside
-                )
-                timeline.check_pace(sensor.name, body.rows[at], times[at], timed[at])
-        self._companions.end_batch()
-        self._leftovers.check(body, self._columns, timed)
+        channels = self._series(body, order, times, timed, whole)
+        self._unwatched.check(body, self._columns, timed)
         self._latest_rows = body.rows[-1:].copy()
         self._check_names(body, whole)
         timeline.latest = int(times.max() if whole else times[-1])
@@ -176,15 +161,38 @@ class ExportReader:
         placements = {name: self._sensors[name].placement for name in channels}
         return Batch(channels, placements, findings, questions, timeline.dated)
 
+    def _series(
+        self, body: Body, order: Ints, times: Ints, timed: Mask, whole: bool
+    ) -> dict[str, SensorSeries]:
+        """Each watched sensor's readings. Rows with no times of their own are given them in ``times``."""
+        timeline, series = self.timeline, {}
+        groups = self._roster.split(body, self._columns, order)
+        doubtful = self._unwatched.rows_in_doubt(body, self._columns, order)
+        self._companions.start_batch(self._channels(body, order, groups))
+        for group, places in groups.items():
+            at = order[places]
+            if not timeline.stamped:
+                times[at] = timeline.counted(group.name, len(at))
+            for gauge in self._columns.gauges if group.role is Role.METHANE else ():
+                sensor = self._sensor(group, gauge, body)
+                peaks, levels, known, held = sensor.read(ExportRows(body, at, whole), gauge)
+                beside = self._companions.beside(sensor.name, places)
+                series[sensor.name] = SensorSeries(
+                    body.rows[at], times[at], peaks, levels, known & timed[at], held | doubtful[at], beside
+                )
+                timeline.check_pace(sensor.name, body.rows[at], times[at], timed[at])
+        self._companions.end_batch()
+        return series
+
     def _notes_alone(self, body: Body) -> Batch:
         """Lines that were added with no reading among them are asked about at the last reading."""
         if len(self._latest_rows):
-            self._leftovers.check_remarks(body, self._latest_rows)
+            self._unwatched.check_remarks(body, self._latest_rows)
         findings = body.findings + self.account.take_findings()
         questions = [(each, self.timeline.latest) for each in findings if isinstance(each, SensorQuestion)]
         return Batch({}, {}, findings, questions, self.timeline.dated)
 
-    def _settle(self, body: Body) -> None:
+    def _settle_columns(self, body: Body) -> None:
         options, mapped = self._options, []
         for name in options.mapped_to("date"):
             if (at := position(name, body.headers)) is None:

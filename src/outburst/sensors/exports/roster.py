@@ -12,7 +12,7 @@ from outburst.language import HEADER, Setting, say
 from outburst.reading.cells import absence
 from outburst.reading.grid import distinct
 from outburst.reading.layout import Body
-from outburst.sensors.exports.account import SensorAccount, enter
+from outburst.sensors.exports.account import SensorAccount, add_once
 from outburst.sensors.exports.columns import SensorColumns
 from outburst.sensors.exports.names import (
     METHANE,
@@ -53,11 +53,11 @@ class Roster:
 
     def split(self, body: Body, columns: SensorColumns, order: Ints) -> dict[RowGroup, Ints]:
         """The positions in ``order`` of each group's rows, with the groups as they first appear there."""
-        telling = columns.telling
+        identifying = columns.identifying
         units = columns.gauges[0].attached[Role.UNIT][:1] if len(columns.gauges) == 1 else []
-        if not telling and not units:
+        if not identifying and not units:
             return {RowGroup("", (), Role.METHANE): np.arange(len(order))}
-        cells = [*self._filled_down(body, telling), *(body.columns[at].fill_null("") for at in units)]
+        cells = [*self._filled_down(body, identifying), *(body.columns[at].fill_null("") for at in units)]
         joined = pl.DataFrame({str(k): each for k, each in enumerate(cells)}).select(
             pl.concat_str(pl.all(), separator=_BETWEEN)
         )
@@ -66,7 +66,9 @@ class Roster:
         merged = []
         for label in labels:
             parts = label.split(_BETWEEN)
-            group = self._group(dict(zip(telling, parts, strict=False)), parts[-1] if units else "", columns)
+            group = self._group(
+                dict(zip(identifying, parts, strict=False)), parts[-1] if units else "", columns
+            )
             merged.append(numbers.setdefault(group, len(numbers)))
             if len(self._groups) > MOST_SENSORS:
                 raise InputError(
@@ -82,24 +84,24 @@ class Roster:
         places = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
         return dict(zip(numbers, places, strict=True))
 
-    def _filled_down(self, body: Body, telling: list[int]) -> list[pl.Series]:
+    def _filled_down(self, body: Body, identifying: list[int]) -> list[pl.Series]:
         """A row with no name repeats the row above. One with a name of its own takes nothing from it."""
-        if not telling:
+        if not identifying:
             return []
-        cells = [body.columns[at].str.replace_all(_BETWEEN, " ", literal=True) for at in telling]
+        cells = [body.columns[at].str.replace_all(_BETWEEN, " ", literal=True) for at in identifying]
         blank = cells[0].is_null().to_numpy()
         filled = []
-        for at, column in zip(telling, cells, strict=True):
+        for at, column in zip(identifying, cells, strict=True):
             header = body.headers[at]
             if blank.any():
                 above = column.forward_fill().fill_null(
-                    self._above.get(header, "?" if at == telling[0] else "")
+                    self._above.get(header, "?" if at == identifying[0] else "")
                 )
                 column = above.zip_with(pl.Series(blank), column)
             filled.append(column.fill_null(""))
             self._above[header] = filled[-1][-1]
         if blank.any():
-            header, letter = body.headers[telling[0]], body.letters[telling[0]]
+            header, letter = body.headers[identifying[0]], body.letters[identifying[0]]
             message = say(
                 "{column}: blank cells are taken to repeat the cell above. Their rows end no alarm.",
                 column=header,
@@ -125,10 +127,10 @@ class Roster:
         insisted = fold(name) in map(fold, (*columns.sensors, *self._options.mapped_to(METHANE.key)))
         if is_other and (ignored or passed_over or not insisted):
             role = Role.OTHER
-            enter(self._account.other, name)
+            add_once(self._account.other, name)
         elif ignored or passed_over:
             role = Role.SET_ASIDE
-            enter(self._account.set_aside, name)
+            add_once(self._account.set_aside, name)
         else:
             role = Role.METHANE
         return RowGroup(name, tuple(filter(None, cells.values())), role)

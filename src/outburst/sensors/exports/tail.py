@@ -38,7 +38,7 @@ class Tail:
         """The next lines, and whether they are the last so far of a file that another has replaced."""
         with suppress(OSError):
             offset = self._offset
-            if (lines := self._more(self._own_file())) or self._offset != offset:
+            if (lines := self._new_lines(self._own_file())) or self._offset != offset:
                 return lines or [], False
         with suppress(OSError):
             if not self._retired and self._is_replaced():
@@ -74,16 +74,18 @@ class Tail:
         """An empty file may be in the middle of being written again, so only other content counts."""
         renamed = self._own_file() != self.path
         with self.path.open("rb") as file:
-            return bool(os.fstat(file.fileno()).st_size) and (renamed or not self._carries_on(file))
+            return bool(os.fstat(file.fileno()).st_size) and (
+                renamed or not self._continues_what_was_read(file)
+            )
 
-    def _carries_on(self, file: io.BufferedReader) -> bool:
+    def _continues_what_was_read(self, file: io.BufferedReader) -> bool:
         same_start = file.read(len(self._first)) == self._first
         file.seek(self._offset - len(self._last))
         return same_start and file.read(len(self._last)) == self._last
 
-    def _more(self, path: Path) -> list[str] | None:
+    def _new_lines(self, path: Path) -> list[str] | None:
         with path.open("rb") as file:
-            if not self._carries_on(file):
+            if not self._continues_what_was_read(file):
                 return None
             self._inode = os.fstat(file.fileno()).st_ino
             added = file.read(BYTES_AT_ONCE)

@@ -54,45 +54,26 @@ class Timestamps:
     def __init__(self, body: Body, mapped: list[int], day_first: bool | None) -> None:
         self._day_first, self._last_cell, self._last = day_first, "", np.nan
         headers = [plain(header).casefold() for header in body.headers]
-        places = mapped or [at for at, header in enumerate(headers) if not _is_statistic(header)]
+        candidates = mapped or [at for at, header in enumerate(headers) if not _is_statistic(header)]
         # A five-minute record is known only at its end.
-        places.sort(key=lambda at: not _END.search(headers[at]))
+        candidates.sort(key=lambda at: not _END.search(headers[at]))
         forms: dict[str, int] = {}
-        for at in places:
+        for at in candidates:
             forms.setdefault(_form(body.columns[at], bool(mapped or _names_a_time(headers[at]))), at)
-        elapsed = [(at, ms) for at in places for unit, ms in _ELAPSED.items() if unit.fullmatch(headers[at])]
+        forms.pop("", None)
+        elapsed = _elapsed_columns(headers, candidates)
+        self._parts = [] if mapped or "moment" in forms else _usable_parts(_part_columns(headers), forms)
+        self.columns = [at for at, _ in self._parts] or _whole_columns(forms)
         self._ms_a_unit = 0.0
-        self.columns = [forms[form] for form in ("day", "clock") if form in forms]
-        if "clock" not in forms or "day" not in forms:
-            self.columns = [forms["moment"]] if "moment" in forms else self.columns
-        parts = [
-            next((at for at, header in enumerate(headers) if re.fullmatch(part, header)), None)
-            for part in _PARTS
-        ]
-        self._parts = [] if mapped or "moment" in forms else _usable_parts(parts, forms)
-        self.columns = [at for at, _ in self._parts] or self.columns
         if not self.columns and elapsed:
-            self.columns, self._ms_a_unit = [elapsed[0][0]], elapsed[0][1]
+            first = next(iter(elapsed))
+            self.columns, self._ms_a_unit = [first], elapsed[first]
         self.dated = "day" in forms or "moment" in forms or any(mark == "-" for _, mark in self._parts)
-        self.days_only = self.columns == [forms.get("day")] and not any(
-            _CLOCK.search(cell) for cell in body.columns[self.columns[0]].drop_nulls().head(1)
+        self.days_only = self.columns == [forms.get("day")] and not _starts_with_clock(
+            body.columns[forms["day"]]
         )
-        # "Real-time CH4" has a word for time, but neither ends in it nor holds times.
-        worded = [
-            at
-            for at, header in enumerate(headers)
-            if not _DURATION.search(header)
-            and (
-                (_ONLY_TIME.search(header) and not _holds_readings(body.columns[at], header))
-                or _form(body.columns[at], False)
-            )
-        ]
-        self.reserved = [
-            *self.columns,
-            *worded,
-            *(at for at, _ in elapsed),
-            *(at for form, at in forms.items() if form),
-        ]
+        # Every column that tells a time, whether or not it times the rows.
+        self.reserved = [*self.columns, *_other_times(headers, body), *elapsed, *forms.values()]
 
     def read(self, body: Body) -> Floats:
         cells = self._joined_parts(body) if self._parts else body.columns[self.columns[0]]
@@ -152,6 +133,38 @@ def _milliseconds(cells: pl.Series, day_first: bool | None) -> Floats:
     if times.null_count() == cells.null_count() and times.is_between(*_USUAL_YEARS).all():
         return times.cast(pl.Float64).to_numpy(writable=True)
     return np.asarray((parse_times(cells, day_first) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms"))
+
+
+def _elapsed_columns(headers: list[str], candidates: list[int]) -> dict[int, float]:
+    """Columns such as "time (s)", each with the milliseconds in its unit."""
+    return {at: ms for at in candidates for unit, ms in _ELAPSED.items() if unit.fullmatch(headers[at])}
+
+
+def _whole_columns(forms: dict[str, int]) -> list[int]:
+    """A date beside a time of day; or else a column with both; or else whichever of the two there is."""
+    apart = [forms[form] for form in ("day", "clock") if form in forms]
+    return [forms["moment"]] if len(apart) < 2 and "moment" in forms else apart
+
+
+def _part_columns(headers: list[str]) -> list[int | None]:
+    """The columns of the year, the month and so on, down to the second."""
+    return [
+        next((at for at, header in enumerate(headers) if re.fullmatch(part, header)), None) for part in _PARTS
+    ]
+
+
+def _other_times(headers: list[str], body: Body) -> list[int]:
+    """Columns that hold times or are named so. "Real-time CH4" has a word for time, but does neither."""
+    found = []
+    for at, (header, column) in enumerate(zip(headers, body.columns, strict=True)):
+        named = _ONLY_TIME.search(header) and not _holds_readings(column, header)
+        if not _DURATION.search(header) and (named or _form(column, False)):
+            found.append(at)
+    return found
+
+
+def _starts_with_clock(column: pl.Series) -> bool:
+    return any(_CLOCK.search(cell) for cell in column.drop_nulls().head(1))
 
 
 def _usable_parts(parts: list[int | None], forms: dict[str, int]) -> list[tuple[int, str]]:

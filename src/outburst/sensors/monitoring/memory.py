@@ -20,7 +20,7 @@ class Latch:
         return states
 
 
-class Since:
+class TimeSince:
     """How long ago something last held."""
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class Since:
         return seconds - last[1:]
 
 
-class Usual:
+class RunningQuantile:
     """A quantile of the latest ``size`` samples, less the newest ``lag``. NaN until there are enough."""
 
     def __init__(self, quantile: float, size: int, lag: int = 0, fewest: int = 1) -> None:

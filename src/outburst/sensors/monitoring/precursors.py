@@ -9,7 +9,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Ints, Mask
 from outburst.rules.sensor_limits import PlaceLimits
-from outburst.sensors.monitoring.memory import Latch, Since, Usual
+from outburst.sensors.monitoring.memory import Latch, RunningQuantile, TimeSince
 from outburst.sensors.monitoring.slope import Windows
 
 CAUSES = ("rising", "swings", "forecast")
@@ -31,7 +31,7 @@ LIKELY, UNLIKELY = 0.5, 0.4
 
 
 @dataclass(frozen=True)
-class Signs:
+class TrendChanges:
     """The readings ``at`` which a warning comes on or goes off, and what it says. Slopes are per hour."""
 
     at: Ints
@@ -50,9 +50,9 @@ class Precursors:
         self._high_swing, self._likely = _past(0.9), Latch()
         self._held = np.full((4, 1), np.nan)
         self._rising = [Latch() for _ in WINDOWS]
-        self._swinging, self._sign, self._on = Latch(), Since(), False
+        self._swinging, self._sign, self._on = Latch(), TimeSince(), False
 
-    def follow(self, seconds: Floats, levels: Floats, peaks: Floats, chances: Floats) -> Signs:
+    def follow(self, seconds: Floats, levels: Floats, peaks: Floats, chances: Floats) -> TrendChanges:
         """Take one or more good readings, in time order, with the forecast at each."""
         earlier = self._seconds[-1] if len(self._seconds) else -_SAMPLE_SECONDS
         sampled = np.diff(np.r_[earlier, seconds] // _SAMPLE_SECONDS) > 0
@@ -77,7 +77,7 @@ class Precursors:
             slope[rows] = window.slopes(rows[window.first[rows] >= 0])[rows]
         # The bend at the foot of a rise also scatters readings about the line.
         signs[0] |= signs[1] & (rises[1] > swings[1] / 2) & ~(rises[0] < 0) & ~fallen
-        return Signs(at, on[at], signs[:, at].argmax(axis=0), slope[at], swings[1, at], limit[at])
+        return TrendChanges(at, on[at], signs[:, at].argmax(axis=0), slope[at], swings[1, at], limit[at])
 
     def _windows(self, seconds: Floats, levels: Floats) -> list[Windows]:
         """Each length of window, ending on each reading. One that has not filled starts below 0."""
@@ -128,5 +128,5 @@ class Precursors:
         return self._swinging.follow(start, ~(swing > np.maximum(past, least / 2) + _ROUNDING))[1:]
 
 
-def _past(quantile: float, window: int = 0) -> Usual:
-    return Usual(quantile, _SAMPLES, max(_LAG, window // _SAMPLE_SECONDS), _FEWEST_SAMPLES)
+def _past(quantile: float, window: int = 0) -> RunningQuantile:
+    return RunningQuantile(quantile, _SAMPLES, max(_LAG, window // _SAMPLE_SECONDS), _FEWEST_SAMPLES)

@@ -6,7 +6,7 @@ import numpy as np
 
 from outburst.arrays import Floats, Ints, Mask
 from outburst.sensors.monitoring.events import Event
-from outburst.sensors.monitoring.memory import Latch, Since, Usual
+from outburst.sensors.monitoring.memory import Latch, RunningQuantile, TimeSince
 from outburst.sensors.monitoring.series import SensorSeries
 
 _MISSED_READINGS = 3
@@ -25,7 +25,7 @@ class Stops:
 
     def __init__(self, interval: float | None, patience: float | None) -> None:
         self._interval, self._fixed = interval, patience
-        self._step = Usual(_USUAL_STEP, _STEPS_REMEMBERED)
+        self._step = RunningQuantile(_USUAL_STEP, _STEPS_REMEMBERED)
         self._last: tuple[int, int, float] | None = None
         self._stopped = False
 
@@ -61,10 +61,10 @@ class Stops:
 
 class Freezes:
     def __init__(self) -> None:
-        self._run = Usual(0.9, 100)
-        self._changed = Since()
+        self._run = RunningQuantile(0.9, 100)
+        self._changed = TimeSince()
         self._value, self._second, self._held = np.nan, 0.0, 0.0
-        self._repeats, self._count = Since(), 0
+        self._repeats, self._count = TimeSince(), 0
 
     def follow(self, peaks: Floats, seconds: Floats) -> Mask:
         """Whether each of one or more good readings has held its value for too long."""

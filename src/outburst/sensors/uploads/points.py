@@ -16,7 +16,7 @@ from outburst.language import Message, Setting, say
 from outburst.reading.cells import absence
 from outburst.sensors.archive import READING, Readings, Sensor
 from outburst.sensors.exports import questions
-from outburst.sensors.exports.account import SensorAccount, SensorQuestion, enter
+from outburst.sensors.exports.account import SensorAccount, SensorQuestion, add_once
 from outburst.sensors.exports.concentrations import is_gap, read_concentrations
 from outburst.sensors.exports.names import (
     METHANE,
@@ -41,7 +41,7 @@ _moment = lru_cache(maxsize=4096)(read_moment)
 
 
 @dataclass(frozen=True)
-class _Cell:
+class _FoundRecord:
     """One watched record, with where and when it was found."""
 
     sensor: Sensor
@@ -67,17 +67,17 @@ class Points:
         """Each watched sensor's readings, from files that are given with the times of their arrival."""
         credible = [file.time for file, arrived in files if file.time < arrived + DAY]
         self.newest_file = max([self.newest_file, *credible])
-        cells = [
-            _Cell(sensor, record, file, arrived)
+        records = [
+            _FoundRecord(sensor, record, file, arrived)
             for file, arrived in files
             for record in file.records
             if (sensor := self._sensor_of(record, file))
         ]
-        if not cells:
+        if not records:
             return {}
-        readings, places = self._readings(cells), dict[Sensor, list[int]]()
-        for at, cell in enumerate(cells):
-            places.setdefault(cell.sensor, []).append(at)
+        readings, places = self._readings(records), dict[Sensor, list[int]]()
+        for at, each in enumerate(records):
+            places.setdefault(each.sensor, []).append(at)
         return {sensor: readings[at] for sensor, at in places.items()}
 
     def placement(self, sensor: Sensor) -> Placement:
@@ -135,13 +135,13 @@ class Points:
         if among(options.mapped_to(METHANE.key)):
             measurand = Measurand.METHANE
         if measurand is Measurand.OTHER:
-            enter(self.account.other, f"{name} {kind}")
+            add_once(self.account.other, f"{name} {kind}")
         elif among([*options.mapped_to("ignore"), *options.placing.rules.set_aside]) or (
             options.columns and not among(options.columns)
         ):
-            enter(self.account.set_aside, name)
+            add_once(self.account.set_aside, name)
         elif measurand is Measurand.UNKNOWN:
-            enter(self.account.unknown, f"{name} {kind}")
+            add_once(self.account.unknown, f"{name} {kind}")
             message = say(
                 'Do points of the type "{kind}" measure methane? They are not watched. '
                 "Use {setting} or {second}.",
@@ -157,42 +157,42 @@ class Points:
             return self._sensors.setdefault(name, placed)
         return None
 
-    def _readings(self, cells: list[_Cell]) -> Readings:
-        readings = np.zeros(len(cells), READING)
-        readings["row"] = [cell.record.row for cell in cells]
-        readings["arrived"] = [cell.arrived for cell in cells]
-        times = np.array([_moment(cell.record.fields[6]) or 0 for cell in cells])
-        file_times = np.array([cell.file.time for cell in cells])
+    def _readings(self, records: list[_FoundRecord]) -> Readings:
+        readings = np.zeros(len(records), READING)
+        readings["row"] = [each.record.row for each in records]
+        readings["arrived"] = [each.arrived for each in records]
+        times = np.array([_moment(each.record.fields[6]) or 0 for each in records])
+        file_times = np.array([each.file.time for each in records])
         # Nothing is measured after the file that reports it, whatever a substation's clock says.
         readings["time"] = np.where(times > 0, np.minimum(times, file_times), file_times)
-        values, known = self._values(cells)
-        statuses = self._statuses(cells)
+        values, known = self._values(records)
+        statuses = self._statuses(records)
         values[(statuses == Status.OVER_RANGE) & ~(values >= 4)] = np.inf
-        limits = np.array([cell.sensor.alarm for cell in cells])
+        limits = np.array([each.sensor.alarm for each in records])
         disputed = (statuses == Status.ALARM) & ~(values >= limits)
-        for cell in _first_of_each_sensor(cells, disputed):
-            message = questions.reported_alarm(cell.sensor.name, cell.sensor.alarm)
-            self._ask_of(cell, "reported_alarm", message)
-        whole = np.array([cell.record.whole for cell in cells])
+        for each in _first_of_each_sensor(records, disputed):
+            message = questions.reported_alarm(each.sensor.name, each.sensor.alarm)
+            self._ask_of(each, "reported_alarm", message)
+        whole = np.array([each.record.whole for each in records])
         working = (statuses == Status.GOOD) | (statuses == Status.ALARM)
         readings["value"], readings["known"] = values, known & working & whole & ~disputed & (times > 0)
         readings["signs"] = disputed * Sign.REPORTED_ALARM
         return readings
 
-    def _values(self, cells: list[_Cell]) -> tuple[Floats, Mask]:
-        units = [(cell.sensor, cell.record.fields[4]) for cell in cells]
+    def _values(self, records: list[_FoundRecord]) -> tuple[Floats, Mask]:
+        units = [(each.sensor, each.record.fields[4]) for each in records]
         size_of = {each: self._size(*each) for each in set(units)}
         sizes = np.array([size_of[each] for each in units])
-        written = pl.Series([cell.record.fields[3] or None for cell in cells], dtype=pl.String)
+        written = pl.Series([each.record.fields[3] or None for each in records], dtype=pl.String)
         values, known = read_concentrations(written, np.nan_to_num(sizes, nan=1.0))
-        for cell in _first_of_each_sensor(cells, np.isnan(sizes)):
-            message = questions.unknown_unit(cell.sensor.name, cell.record.fields[4])
-            self._ask_of(cell, "unknown_unit", message)
+        for each in _first_of_each_sensor(records, np.isnan(sizes)):
+            message = questions.unknown_unit(each.sensor.name, each.record.fields[4])
+            self._ask_of(each, "unknown_unit", message)
         for at in np.flatnonzero(~known).tolist():
-            cell, text = cells[at], cells[at].record.fields[3]
-            if not values[at] >= cell.sensor.alarm and not is_gap(text):
-                message = questions.unread_cell(cell.sensor.name, text)
-                self._ask_of(cell, "unread_cell", message, text)
+            each, text = records[at], records[at].record.fields[3]
+            if not values[at] >= each.sensor.alarm and not is_gap(text):
+                message = questions.unread_cell(each.sensor.name, text)
+                self._ask_of(each, "unread_cell", message, text)
         return values, known & np.isfinite(sizes)
 
     def _size(self, sensor: Sensor, written: str) -> float:
@@ -200,21 +200,21 @@ class Points:
         unit = unit_named(written) or self._options.unit_for([sensor.name, sensor.code, sensor.location])
         return UNIT_SIZES[unit] if unit else 1.0 if absence(written) else np.nan
 
-    def _statuses(self, cells: list[_Cell]) -> Floats:
-        written = [cell.record.fields[5] for cell in cells]
+    def _statuses(self, records: list[_FoundRecord]) -> Floats:
+        written = [each.record.fields[5] for each in records]
         meanings = {each: status_of(each, self._good, POINT_STATUS) for each in set(written)}
         statuses = np.array([meanings[each] for each in written])
         for at in np.flatnonzero(statuses == Status.UNKNOWN).tolist():
-            message = questions.unknown_status(cells[at].sensor.name, written[at])
-            self._ask_of(cells[at], "unknown_status", message, written[at])
+            message = questions.unknown_status(records[at].sensor.name, written[at])
+            self._ask_of(records[at], "unknown_status", message, written[at])
         return statuses
 
-    def _ask_of(self, cell: _Cell, kind: str, message: Message, subject: str = "") -> None:
-        self.ask(kind, cell.sensor.name, message, cell.file.time, cell.record.row, subject)
+    def _ask_of(self, each: _FoundRecord, kind: str, message: Message, subject: str = "") -> None:
+        self.ask(kind, each.sensor.name, message, each.file.time, each.record.row, subject)
 
 
-def _first_of_each_sensor(cells: list[_Cell], flagged: Mask) -> list[_Cell]:
-    return list({cells[at].sensor: cells[at] for at in np.flatnonzero(flagged)[::-1].tolist()}.values())
+def _first_of_each_sensor(records: list[_FoundRecord], flagged: Mask) -> list[_FoundRecord]:
+    return list({records[at].sensor: records[at] for at in np.flatnonzero(flagged)[::-1].tolist()}.values())
 
 
 def _measurand(kind: str, location: str, unit: str) -> Measurand:

@@ -94,6 +94,6 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def _record(row: int, text: str) -> Record:
-    fields = [field.strip() for field in text.split(";")]
+    fields = [field.strip() for field in text.replace("；", ";").split(";")]
     whole = len(fields) >= len(FIELDS) and not any(fields[len(FIELDS) :])
     return Record(row, (fields + [""] * len(FIELDS))[: len(FIELDS)], whole)

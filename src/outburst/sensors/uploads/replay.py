@@ -47,7 +47,7 @@ def read_uploads(source: str | Path | Upload, options: ExportOptions) -> Export:
         raise InputError(absent[0].message)
     if not parts:
         raise InputError(say("{where} has no methane sensor that can be read.", where=name))
-    taken = arrivals.sifted({sensor: np.concatenate(each) for sensor, each in parts.items()})
+    taken = arrivals.sifted({sensor: _in_time_order(each) for sensor, each in parts.items()})
     return Export(
         **vars(arrivals.batch(taken)),
         source=name,
@@ -57,6 +57,11 @@ def read_uploads(source: str | Path | Upload, options: ExportOptions) -> Export:
         simulated=any(sensor.simulated for sensor in parts),
         account=points.account,
     )
+
+
+def _in_time_order(parts: list[Readings]) -> Readings:
+    readings = np.concatenate(parts)
+    return readings[np.argsort(readings["time"], kind="stable")]
 
 
 def _opened(

@@ -11,7 +11,7 @@ from outburst.catalogue.spelling import plain
 from outburst.language import Setting, say
 from outburst.reading.grid import distinct, excerpt
 from outburst.reading.layout import Body
-from outburst.sensors.exports.account import MOST_SUBJECTS, SensorAccount, enter
+from outburst.sensors.exports.account import MOST_SUBJECTS, SensorAccount, add_once
 from outburst.sensors.exports.columns import SensorColumns
 from outburst.sensors.exports.concentrations import read_concentrations
 from outburst.sensors.exports.names import is_other_unit
@@ -60,12 +60,14 @@ class CodeColumn:
 
 def _unnamed(body: Body, columns: SensorColumns) -> Mask:
     unnamed = np.zeros(len(body.rows), dtype=bool)
-    for at in columns.telling[:1]:
+    for at in columns.identifying[:1]:
         unnamed |= body.columns[at].is_null().to_numpy()
     return unnamed
 
 
-class Leftovers:
+class Unwatched:
+    """Asks about whatever no sensor accounts for, batch after batch."""
+
     def __init__(self, options: ExportOptions, account: SensorAccount) -> None:
         self._limit, self._account = options.placing.rules.lowest_alarm, account
         self._serials = pl.Series(dtype=pl.String)
@@ -82,31 +84,34 @@ class Leftovers:
     def check(self, body: Body, columns: SensorColumns, timed: Mask) -> None:
         for role, names in ((Role.OTHER, self._account.other), (Role.SET_ASIDE, self._account.set_aside)):
             for at in columns.having(role):
-                enter(names, columns.headers[at])
+                add_once(names, columns.headers[at])
         for at in columns.having(Role.UNKNOWN):
             if at < len(body.columns):
-                self._unknown(body, at, columns.headers[at], body.columns[at])
+                self._ask_column(body, at, columns.headers[at], body.columns[at])
         # These columns were cleared by their headers, so nothing in them may look like a reading or an alarm.
         for at in columns.having(Role.NAME, Role.TYPE, Role.LABEL, Role.SERIAL, Role.HARMLESS):
             cells = body.columns[at]
             different = cells.unique().drop_nulls()
             if len(readings := different.filter(different.str.normalize("NFKC").str.contains(_READING))):
                 strays = cells.zip_with(cells.is_in(readings.to_list()), cells.clear(len(cells)))
-                self._unknown(body, at, columns.headers[at], strays)
+                self._ask_column(body, at, columns.headers[at], strays)
         if not columns.names:
             for at in columns.having(Role.SERIAL)[:1]:
                 self._repeated_serials(body, at)
-        for at in columns.having(Role.LABEL):
-            self._texts(body, at, np.ones_like(timed))
-        for at in columns.having(Role.OTHER):
-            self._texts(body, at, body.columns[at].str.contains(_OF_GAS).fill_null(False).to_numpy())
-        # The columns with no role give the times. A footer is often written in one of them.
-        for at in sorted(set(range(len(columns.headers))) - set(columns.roles)):
-            self._texts(body, at, ~timed)
-            if ALARM_WORD.search(words_apart(columns.headers[at])):
-                self._text(columns.headers[at], body.rows[:1])
+        self._check_texts(body, columns, timed)
         self._high_without_name(body, columns)
         self.check_remarks(body, body.rows)
+
+    def _check_texts(self, body: Body, columns: SensorColumns, timed: Mask) -> None:
+        for at in columns.having(Role.LABEL):
+            self._ask_texts(body, at, np.ones_like(timed))
+        for at in columns.having(Role.OTHER):
+            self._ask_texts(body, at, body.columns[at].str.contains(_OF_GAS).fill_null(False).to_numpy())
+        # The columns with no role give the times. A footer is often written in one of them.
+        for at in sorted(set(range(len(columns.headers))) - set(columns.roles)):
+            self._ask_texts(body, at, ~timed)
+            if ALARM_WORD.search(words_apart(columns.headers[at])):
+                self._ask_text(columns.headers[at], body.rows[:1])
 
     def _high_without_name(self, body: Body, columns: SensorColumns) -> None:
         """The row above may be of another quantity, or of a place with a higher limit."""
@@ -121,17 +126,17 @@ class Leftovers:
                 "A row with no sensor's name reaches {limit}. Whose reading is it? Fill in the name.",
                 limit=self._limit,
             )
-            at = columns.telling[0]
+            at = columns.identifying[0]
             self._account.ask(
                 "unnamed_rows", "", message, body.rows[high], body.headers[at], body.letters[at]
             )
 
-    def _unknown(self, body: Body, at: int, header: str, cells: pl.Series) -> None:
+    def _ask_column(self, body: Body, at: int, header: str, cells: pl.Series) -> None:
         filled = cells.is_not_null().to_numpy()
         torn = body.shifted is not None and not body.headers[at] and body.shifted[filled].all()
         if torn or not filled.any():
             return
-        enter(self._account.unknown, header)
+        add_once(self._account.unknown, header)
         message = say(
             'Is "{header}" a methane sensor? It is not watched. Use {setting} or {second}, or '
             "choose the sensors with {third}.",
@@ -165,17 +170,17 @@ class Leftovers:
         """A title is asked about at the first of ``rows``, and a note at the last."""
         for remark in body.remarks:
             if not is_harmless(remark.text):
-                self._text(
+                self._ask_text(
                     remark.text, rows[[-(remark.kind == "note")] if remark.rows is None else remark.rows]
                 )
 
-    def _texts(self, body: Body, at: int, among: Mask) -> None:
+    def _ask_texts(self, body: Body, at: int, among: Mask) -> None:
         if among.any():
             cells, codes = distinct(body.columns[at].filter(among))
             for code in islice((k for k, cell in enumerate(cells) if not is_harmless(cell)), MOST_SUBJECTS):
-                self._text(cells[code], body.rows[among][codes == code])
+                self._ask_text(cells[code], body.rows[among][codes == code])
 
-    def _text(self, text: str, rows: Ints) -> None:
+    def _ask_text(self, text: str, rows: Ints) -> None:
         text = plain(text[:1000])
         message = say(
             'This text is not understood: "{note}". Does it tell of an alarm, or of a stricter limit?',
