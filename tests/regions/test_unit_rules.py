@@ -41,6 +41,7 @@ def conclusion(points, **options):
         ("prediction_in_a_corner", {"unit_length": 1500}, (U, {"spread_over_unit"})),
         ("prediction_in_a_corner", {"unit_length": 50, "unit_width": 200}, (U, {"spread_over_unit"})),
         ("prediction_in_a_corner", {"unit_length": 50}, (B, set())),
+        ("point_names", {}, (B, set())),
         ("zero_content", {}, (U, {"points"})),
         (
             "drained_below",
@@ -195,9 +196,15 @@ def test_a_stretch_comes_from_its_cells_then_the_option_then_the_points():
     assert stretches(along()) == [[]]
     assert stretches(along(工作面=face)) == stretches(along(评价单元=face)) == [[(face, 100, 300)]]
     assert stretches(along(工作面=face), covers=covers) == [[(face, 90, 310)]]
-    assert stretches(along(工作面=face, 单元起点里程=80, 单元终点里程=320), covers=covers) == [
+    assert stretches(along(工作面=face, 单元起点里程="K0+080", 单元终点里程=320), covers=covers) == [
         [(face, 80, 320)]
     ]
+
+
+def test_a_unit_takes_no_face_from_the_unit_above():
+    points = along(评价单元="A") + along(评价单元="B")
+    points[0]["工作面"] = "21051"
+    assert stretches(points) == [[("21051", 100, 300)], []]
 
 
 def test_a_stretch_claims_no_untested_ground():

@@ -16,7 +16,7 @@ from outburst.regions.ban import InSeamBan
 from outburst.regions.coverage import PointCoverage, check_coverage
 from outburst.regions.days import ambiguous_dates, first_days
 from outburst.regions.facts import FactReader, UnitFacts
-from outburst.regions.geometry import Footprint, main_grid
+from outburst.regions.geometry import Footprint
 from outburst.regions.grouping import group_points
 from outburst.regions.options import UnitOptions
 from outburst.regions.plan import SitePlan, draw_up
@@ -123,7 +123,7 @@ class _Examiner:
         self.failed_in = {name: np.flatnonzero(ground.failed & seams.possibly(name)) for name in seams.names}
 
     def unit(self, name: str, rows: Ints) -> Unit:
-        points, facts = self.points, self.facts.of(rows)
+        points, facts, stretches = self.points, self.facts.of(rows), self.stretches.of(rows)
         coverage = check_coverage(self.samples.at(self._measured(rows, facts)), facts)
         ban = self.ban.check(rows, facts) if facts.layout == "in_seam_strip" else None
         drainage = None if facts.layout == "prediction" else self.balance.sums(rows, facts)
@@ -136,7 +136,7 @@ class _Examiner:
             *figures_are_usable(facts),
             *coverage.requirements,
             *self.stretches.requirements(rows, coverage, facts.layout),
-            *self._clear_of_failed_ground(rows, facts),
+            *self._clear_of_failed_ground(rows, facts, coverage.footprint, stretches),
             *(self.balance.requirements(rows, facts, drainage) if drainage else ()),
         ]
         verdict = max(int(points.verdicts.codes[rows].max()), *(each.verdict for each in requirements))
@@ -152,7 +152,7 @@ class _Examiner:
             drainage=drainage,
             first_day=self.days[rows].min().item(),
             last_day=self.days[rows].max().item(),
-            stretches=self.stretches.of(rows),
+            stretches=stretches,
             unshown=ban.unshown if ban else [],
         )
 
@@ -187,14 +187,15 @@ class _Examiner:
         if any(self.seams.names) and not self.seams.names[self.seams.codes[rows[0]]]:
             yield Requirement("seam", False, say("The seam of these points is not stated."))
 
-    def _clear_of_failed_ground(self, rows: Ints, facts: UnitFacts) -> Iterator[Requirement]:
+    def _clear_of_failed_ground(
+        self, rows: Ints, facts: UnitFacts, footprint: Footprint | None, stretches: list[Stretch]
+    ) -> Iterator[Requirement]:
         """A circle can take in a unit's edge, or the ground between its points, and miss every point."""
-        places, table, register = self.samples.places, self.points.table, self.register
-        own = places[rows][main_grid(places[rows])]
-        if not len(own) or self.points.verdicts.codes[rows].max() == DANGER:
+        if footprint is None or self.points.verdicts.codes[rows].max() == DANGER:
             return
-        footprint, seam = Footprint.of(own, facts.bearing), self.seams.names[self.seams.codes[rows[0]]]
-        length = max([facts.unit_length or 0, *(each.end - each.start for each in self.stretches.of(rows))])
+        places, table, register = self.samples.places, self.points.table, self.register
+        seam = self.seams.names[self.seams.codes[rows[0]]]
+        length = max([facts.unit_length or 0, *(each.end - each.start for each in stretches)])
         size = length, facts.unit_width or 2 * REGIONAL.strip_side.metres
 
         def reaching(centres: Places, radius: Distance) -> Ints:

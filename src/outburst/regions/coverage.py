@@ -28,6 +28,7 @@ class PointCoverage:
 
     points: int
     requirements: list[Requirement]
+    footprint: Footprint | None = None
     scope: Message | None = None
     reach: float | None = None
     length: float | None = None
@@ -79,7 +80,10 @@ def _footprint(places: Places, bearing: float | None) -> Footprint | None:
 def _of_uncovering(samples: Samples, rule: CheckPoints) -> PointCoverage:
     count = samples.count()
     requirements = _given(enough_points(count, rule.least, rule), at_one_place(samples.places))
-    return PointCoverage(count, requirements, say("the place of uncovering"), 2 * SPREAD.uncovering_reach)
+    footprint = _footprint(samples.places, None)
+    return PointCoverage(
+        count, requirements, footprint, say("the place of uncovering"), 2 * SPREAD.uncovering_reach
+    )
 
 
 def at_one_place(places: Places) -> Requirement | None:
@@ -141,7 +145,9 @@ def _of_panel_or_strip(stations: Stations) -> PointCoverage:
     requirements += _given(*(check(stations) for check in lengthwise))
     scope = say("the {length} m between the first and the last point", length=stations.length)
     reach = stations.facts.unit_length or stations.length + stations.spacing
-    return PointCoverage(count, requirements, scope, reach, stations.length, stations.widest_gap)
+    return PointCoverage(
+        count, requirements, stations.footprint, scope, reach, stations.length, stations.widest_gap
+    )
 
 
 def width_is_known(stations: Stations) -> Requirement | None:
@@ -268,7 +274,7 @@ def _of_prediction(samples: Samples, facts: UnitFacts) -> PointCoverage:
         length=footprint.length,
         width=footprint.width,
     )
-    return PointCoverage(count, requirements, scope, reach, footprint.length)
+    return PointCoverage(count, requirements, footprint, scope, reach, footprint.length)
 
 
 def along_strike_and_dip(samples: Samples) -> Requirement:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from outburst.assessment.entries import InputEntry, assessment_json
 from outburst.assessment.warning import WARNINGS
+from outburst.language import current_language, speaking
 from outburst.regions.assumptions import for_the_signers, stated_by_the_user, taken_for_granted
 from outburst.regions.conclusion import ConcludedRegion, Unit
 from outburst.regions.events import Event
@@ -121,8 +122,10 @@ def region_json(region: ConcludedRegion) -> dict[str, Any]:
 def regional_fields(region: ConcludedRegion) -> dict[str, Any]:
     register = region.register
     files = [InputEntry(each.name, each.sheet, each.sha256) for each in register.files] if register else []
+    with speaking(current_language()):  # The locale is then looked up once, and not for each sentence.
+        units = [unit_entry(region, unit) for unit in region.units]
     fields = RegionFields(
-        units=[unit_entry(region, unit) for unit in region.units],
+        units=units,
         assumptions=list(map(str, [*stated_by_the_user(region), *taken_for_granted(region)])),
         for_the_signers=list(map(str, for_the_signers(region))),
         failed_ground=[*_around_failed_points(region), *_around_outbursts(register)],

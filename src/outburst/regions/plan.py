@@ -10,11 +10,13 @@ from outburst.assessment.derived import DRAINED
 from outburst.assessment.nearby import Ground
 from outburst.assessment.positions import Places, grids_of
 from outburst.catalogue import INDICATORS
+from outburst.language import show_reading
 from outburst.reading import Table
 from outburst.regions.geometry import main_grid, on_the_map, x_axis_of
 from outburst.regions.options import XAxis
 from outburst.regions.register import Register
 from outburst.rules.regional import REGIONAL
+from outburst.rules.verdicts import limit_in_force
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,10 @@ def point_values(assessment: Assessment, rows: Ints) -> list[str]:
     for key in DRAINED:
         symbol = INDICATORS[key].symbol
         if reading := assessment.evidence.readings.get(key):
+            limits = limit_in_force(assessment.site.rules, assessment.evidence, key)
             for at in np.flatnonzero(~np.isnan(reading.high[rows])).tolist():
                 doubt = "?" if reading.unsure[rows[at]] else ""
-                texts[at].append(f"{symbol}={reading.high[rows[at]]:.10g}{doubt}")
+                texts[at].append(f"{symbol}={show_reading(reading.high[rows[at]], limits[rows[at]])}{doubt}")
         if (derived := assessment.derived.values.get(key)) is not None:
             for at in np.flatnonzero(~np.isnan(derived[rows])).tolist():
                 texts[at].append(f"{symbol}≈{derived[rows[at]]:.2f}")

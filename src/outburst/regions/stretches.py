@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,7 +50,10 @@ class Stretches:
         self, table: Table, units: Sequence[tuple[str, Ints]], covers: Mapping[str, str | tuple[float, float]]
     ) -> None:
         named = table.find("face") or table.find("evaluation_unit")
-        self._faces = named.labels().forward_fill().to_list() if named else [None] * len(table)
+        self._faces: list[str | None] = named.labels().to_list() if named else [None] * len(table)
+        for _, rows in units:  # A blank repeats the face above it, but never another unit's.
+            for above, row in pairwise(rows.tolist()):
+                self._faces[row] = self._faces[row] or self._faces[above]
         self._cells = {
             key: column.labels().to_list()
             for key in ("unit_start", "unit_end", "chainage")
@@ -82,8 +86,8 @@ class Stretches:
         cells: dict[str, list[str]] = {}
         for column in (self._cells[key] for key in keys if key in self._cells):
             for row in rows.tolist():
-                if self._faces[row] and column[row]:
-                    cells.setdefault(self._faces[row], []).append(column[row])
+                if (face := self._faces[row]) and column[row]:
+                    cells.setdefault(face, []).append(column[row])
         return [stretch for face, each in cells.items() if (stretch := Stretch.spanning(face, each))]
 
     def _unit_meant(self, units: Sequence[tuple[str, Ints]], unit: str, face: str) -> Ints:
