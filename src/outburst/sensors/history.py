@@ -67,7 +67,9 @@ class Standing:
 
     @property
     def words(self) -> list[Message]:
-        return [words for sign, words in SIGN_WORDS.items() if sign in self.signs]
+        """From the worst. The limit for cutting power says enough without that for the alarm."""
+        signs = self.signs & ~Sign.ALARM if Sign.POWER_CUT in self.signs else self.signs
+        return [words for sign, words in SIGN_WORDS.items() if sign in signs]
 
     @property
     def age(self) -> timedelta | None:

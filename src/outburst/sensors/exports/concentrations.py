@@ -31,7 +31,7 @@ from outburst.sensors.exports.names import (
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.roles import Role
 from outburst.sensors.exports.statuses import OVER_RANGE, Status, answers_under, status_of
-from outburst.sensors.exports.wording import restore_levels
+from outburst.sensors.exports.titles import restore_levels
 from outburst.sensors.places import Placement
 
 _MOST_DRIFT = -0.1

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from outburst import catalogue
+from outburst.catalogue import lexicon
 from outburst.catalogue.spelling import plain, squash
 from outburst.sensors.places import PLACE_WORD, words_apart
 
@@ -23,21 +24,9 @@ MAXIMUM, MEAN, MINIMUM = STATISTICS = [
     )
 ]
 LEL = re.compile(r"(?<![a-z])l[ef]l(?![a-z])|爆炸下限", re.I)
-_GAS = re.compile(r"ch ?4|methan\w*|甲烷|瓦斯|沼气|firedamp|\blel\b")
-MACHINE = (
-    r"风机|局扇|主扇|采煤机|掘进机|综掘机|输送机|皮带机?|水泵|风门|风筒|馈电"
-    r"|\b(?:fan|shearer|machine|conveyor|pump|door|roadheader|cutter)\b"
-)
-_OTHER = (
-    r"[一二]氧化[碳氮硫]|氧气|硫化氢|氢气|风速|风量|风向|温度|湿度|压力|[负气风电水]压|[压]差|差压|流量"
-    r"|纯量|涌出量?|粉尘"
-    r"|烟雾|开停|电流|功率|转速|速度|[水液]位|产量|进尺|(?:运行|开机)时[长间]"
-    r"|\b(?:co ?2?|o2|h2s?|no[2x]|so2|oxygen|(?:carbon )?(?:mon|di)oxide|temp(?:erature)?|humidity|rh"
-    r"|dust|smoke"
-    r"|(?:air ?|wind ?)?(?:speed|velocity|flow(?: ?rate)?)|wind|press(?:ure)?|baro(?:meter|metric)?"
-    r"|anemometer"
-    r"|emission|(?:motor|electric) current|voltage|battery|running|water level|run ?time)\b"
-)
+_GAS = lexicon.pattern("sensor_names.methane")
+MACHINE = lexicon.source("sensor_names.machine")
+_OTHER = lexicon.source("sensor_names.other_quantity")
 _IN_PER_CENT = re.compile(r"氧|湿度|[水液]位|oxygen|oxide|humidity|battery|water|\b(?:co ?2?|o2|h2|rh)\b")
 _OF_GAS = re.compile(
     rf"(?:{_GAS.pattern}|\bgas) ?(?:抽[采放]|管[道路]|drainage)? ?"

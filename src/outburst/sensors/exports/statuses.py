@@ -5,31 +5,18 @@ from collections.abc import Collection
 from enum import IntEnum
 from typing import NamedTuple
 
+from outburst.catalogue import lexicon
 from outburst.catalogue.spelling import fold, plain
 from outburst.sensors.places import words_apart
 
-OVER_RANGE = re.compile(
-    r"上溢|溢出|超量程|超出?[量范]|满量程|超上限|高浓|over[-_ ]?(range|flow|scale|load)"
-    r"|out[-_ ]of[-_ ]range|off[-_ ]?scale"
-    r"|saturat|^(ol|o/r|ovr|h{3,})$",
-    re.I,
-)
-_GOOD = (
-    r"(设备|通[讯信]|数据|运行|工作)?(正常|良好)|在线|有效|复电|恢复|解除|预警|ok(ay)?|normal|good|valid"
-    r"|online|healthy|restored|warning|pre-?alarm"
-)
-_NO_TROUBLE = r"无(异常|报警|故障)|未(报警|超限|断电)|no(alarm|fault)"
-_ALARM = r"(超限|上限|高|瓦斯)?(报警|告警|断电|超限)+|alarm|high|hi|highalarm|trip(ped)?|powercut|cut-?off"
-# A fault is asked about no further, so the whole cell must be one: a bare 异常 may be the gas's.
-_FAULT = (
-    r"(设备|传感器|探头|分站|通[讯信]|信号|数据)(异常|中断)|(设备|传感器|探头|分站|通[讯信]|数据)?"
-    r"(断线|掉线|故障|中断|离线|无效|未知|负漂|下溢|调校|标校|校准|检修|维护|初始化|预热)中?"
-    r"|(sensor|device|comms?)?(faulty?|fail(ed|ure)?|off-?line|err(or)?|invalid|bad|disconnected|timeout"
-    r"|calibrat(ing|ion)|maintenance|warm(ing)?-?up|under[-_]?range)"
-)
-ALARM_WORD = re.compile(r"报警|告警|超[限标]|断电|\b(?:alarm|trip|exceed)[a-z]*|\b(?:over|above) limit")
-_FAULT_WORD = r"故障|断线|离线|无效|\b(?:fault|error|offline|invalid)s?"
-_HEALTH_WORD = r"有效|正常|在线|\b(?:valid|healthy?|online|ok|good)"
+OVER_RANGE = lexicon.pattern("sensor_statuses.over_range", re.I)
+_GOOD = lexicon.source("sensor_statuses.good")
+_NO_TROUBLE = lexicon.source("sensor_statuses.no_trouble")
+_ALARM = lexicon.source("sensor_statuses.alarm")
+_FAULT = lexicon.source("sensor_statuses.fault")
+ALARM_WORD = lexicon.pattern("sensor_statuses.alarm_word")
+_FAULT_WORD = lexicon.source("sensor_statuses.fault_word")
+_HEALTH_WORD = lexicon.source("sensor_statuses.health_word")
 _TALLY = (
     r"(?:状态|标[志记识]|类型|级别|信息|次数|(?:累计|持续)?时[长间]"
     r"| (?:status|state|flag|type|level|code|count|duration|time|minutes|seconds))?"
@@ -41,10 +28,7 @@ SOURCE = r"(?:数据)?来源|(?:data ?)?source"
 _NEGATED = re.compile(r"(?:[不未非]|(?<!有)无|\b(?:not?|non)\W*)$")
 _YES, _NO = r"是|有|true|y|yes", r"否|无|false|n|no|none|[0:.时分秒次s]*0[秒次s]?"
 _COUNT = r"\d[-\d:./时分秒次s]*"
-_MEASURED = (
-    r"实测|实时|自动(采集)?|传感器|(安全)?监[测控]系统|kj\d+[a-z]*|模拟(数据)?"
-    r"|measured|auto|live|scada|sensor|simulated"
-)
+_MEASURED = lexicon.source("sensor_statuses.measured")
 
 
 class Status(IntEnum):

@@ -18,7 +18,7 @@ from outburst.sensors.exports.names import is_other_unit
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.roles import Role
 from outburst.sensors.exports.statuses import ALARM_WORD, OVER_RANGE
-from outburst.sensors.exports.wording import is_harmless
+from outburst.sensors.exports.titles import is_harmless
 from outburst.sensors.places import words_apart
 
 _REMEMBERED_SERIALS = 200

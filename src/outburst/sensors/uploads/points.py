@@ -135,13 +135,13 @@ class Points:
         if among(options.mapped_to(METHANE.key)):
             measurand = Measurand.METHANE
         if measurand is Measurand.OTHER:
-            add_once(self.account.other, f"{name} {kind}")
+            add_once(self.account.other, f"{kind} {location} {code}")
         elif among([*options.mapped_to("ignore"), *options.placing.rules.set_aside]) or (
             options.columns and not among(options.columns)
         ):
             add_once(self.account.set_aside, name)
         elif measurand is Measurand.UNKNOWN:
-            add_once(self.account.unknown, f"{name} {kind}")
+            add_once(self.account.unknown, f"{kind} {location} {code}")
             message = say(
                 'Do points of the type "{kind}" measure methane? They are not watched. '
                 "Use {setting} or {second}.",

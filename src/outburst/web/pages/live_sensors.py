@@ -10,7 +10,7 @@ from outburst.sensors.history import Standing
 from outburst.web.rendering import render
 from outburst.web.state import Held
 
-RECENT = timedelta(hours=8)
+RECENT, LONG_GONE = timedelta(hours=8), timedelta(days=3)
 router = APIRouter()
 
 
@@ -29,5 +29,7 @@ def table(request: Request, state: Held) -> Response:
     )
 
 
-def _worst_first(standing: Standing) -> tuple[int, str]:
-    return ("red", "amber", None).index(standing.warning), standing.sensor.location
+def _worst_first(standing: Standing) -> tuple[bool, int, str]:
+    """One that has been silent for days was probably taken down, and goes last."""
+    long_gone = bool(standing.age and standing.age > LONG_GONE)
+    return long_gone, ("red", "amber", None).index(standing.warning), standing.sensor.location

@@ -2,7 +2,7 @@
 
 import { ask, asNode, place } from "./requests.js";
 
-const POLL_MS = 5000;
+const POLL_MS = 10_000;
 const PATIENCE_MS = 30_000;
 
 async function refresh() {
