@@ -8,14 +8,35 @@ import re
 import openpyxl
 import pytest
 
+from outburst.records.passages import Passage
 from outburst.web.app import create_app
+from outburst.web.panel import MOST_TEXTS, panel_answers, panel_of
 
-ODD = "K1,S,测值甲,库位,备注\n0.2,3,4,A7,换了矿灯\n"
-ANSWERS = {"map": ["测值甲=gas_content", "库位=ignore"], "harmless": "换了矿灯"}
+ODD = "K1,S,测值甲,库位,备注\n0.2,3,4,7,换了矿灯\n"
+MAP = ["测值甲=gas_content", "库位=ignore"]
+FORM = """工作面,日期,K1,S,备注
+1302运输巷,{day},{k1},3,{note}
+
+意见：加强支护后允许掘进{metres}m
+注：如有喷孔立即撤人
+"""
 
 
 def shown(client, text, path="/sheet/result", **fields):
     return html.unescape(client.post(path, files={"file": ("a.csv", text.encode())}, data=fields).text)
+
+
+def ticks(page):
+    """The values of the panel's unticked boxes: those for alarming texts, and then the one for the rest."""
+    return re.findall(r'<input type="checkbox" name="read"(?: id="[^"]*")? value="([^"]*)">', page)
+
+
+def confirmed(client, text, **fields):
+    return shown(client, text, read=ticks(shown(client, text, **fields)), **fields)
+
+
+def form(day="2025-03-01", k1=0.2, metres=7, note=""):
+    return FORM.format(day=day, k1=k1, metres=metres, note=note)
 
 
 def verdicts(page):
@@ -24,40 +45,94 @@ def verdicts(page):
     return found and tuple(map(int, found.groups()))
 
 
-def test_every_question_is_asked_at_once_even_of_a_sheet_that_is_refused(client):
+def test_everything_is_asked_at_once_even_of_a_sheet_that_is_refused(client):
     page = shown(client, "K1,S,Δh2,测值甲,备注\n0.2,3,25,4,换了矿灯\n")
-    asked = page[page.index('class="card questions"') : page.index("<details")]
-    assert re.findall(r'aria-label="Understood as: (.*?)"', asked) == ["Δh2", "测值甲"]
-    assert 'name="harmless"' in asked and "pass: 3" in asked and verdicts(page) is None
-    assert "--" not in page
+    assert re.findall("<q>(.*?)</q>", page) == ["测值甲: 4", "换了矿灯"] and verdicts(page) is None
+    assert "need your answer: 1" in page and "--" not in page
+
+
+def test_one_action_confirms_all_but_the_alarming_texts(client):
+    own, together = ticks(shown(client, form(note="换了矿灯")))
+    assert verdicts(page := shown(client, form(note="换了矿灯"), read=together)) == (0, 1, 0)
+    assert ticks(page) == [own]
+    assert verdicts(shown(client, form(note="换了矿灯"), read=own)) == (0, 0, 1)
+
+
+def test_the_next_days_form_asks_only_about_what_was_observed(client):
+    confirmed(client, form(note="没换矿灯，不停风"))
+    assert verdicts(shown(client, form(note="没换矿灯，不停风"))) == (0, 0, 1)
+    assert verdicts(shown(client, form("2025-03-02", 0.3, 6.5))) == (0, 0, 1)
+    for note in ("没换矿灯，不停风", "注：如有喷孔立即撤人", "意见：加强支护后允许掘进7m"):
+        page = shown(client, form("2025-03-02", note=note))
+        assert verdicts(page) == (0, 1, 0) and len(ticks(page)) == 1
+
+
+def test_what_happened_is_danger_whatever_was_confirmed(client):
+    confirmed(client, form(note="钻杆往外推"))
+    page = shown(client, form(note="钻杆往外推"), happened="钻杆往外推")
+    assert verdicts(page) == (1, 0, 0) and 'value="钻杆往外推" checked' in page
 
 
 def test_answers_outlast_a_restart_are_named_and_can_be_forgotten(connect, tmp_path):
     first = connect(create_app(tmp_path))
-    assert verdicts(shown(first, ODD)) == (0, 1, 0)
-    assert verdicts(shown(first, ODD, **ANSWERS)) == (0, 0, 1)
+    assert verdicts(confirmed(first, ODD + "\n注：每班检查风筒", map=MAP)) == (0, 0, 1)
     second = connect(create_app(tmp_path))
-    page = shown(second, "库位,测值甲 ,K1,S,备注\nB2,4,0.2,3,换了矿灯\nB3,9,0.2,3,\n")
+    later = "K1,S,测值甲 ,库位,备注\n0.2,3,4,2,\n0.2,3,9,3,\n\n注：每班检查风筒"
+    page = shown(second, later)
     assert verdicts(page) == (1, 0, 1)
-    headline = page[page.index('class="conclusion"') : page.index("</section>")]
-    assert all(part in headline for part in ('"测值甲" as gas content', 'column "库位"', 'note "换了矿灯"'))
-    assert all(part in second.get("/workspace").text for part in ("测值甲", "库位", "换了矿灯"))
+    headline = page[page.index('class="conclusion"') :].partition("</section>")[0]
+    assert all(part in headline for part in ('"测值甲" as gas content', 'column "库位"', "每班检查风筒"))
+    kept = second.get("/workspace").text
+    assert all(part in kept for part in ("测值甲", "库位", "每班检查风筒"))
+    second.post("/workspace/forget/read", data={"key": re.search('name="key" value="(.*?)"', kept)[1]})
+    assert verdicts(shown(second, later)) == (1, 1, 0) and verdicts(shown(second, ODD)) == (0, 0, 1)
     second.post("/workspace/forget/map", data={"subject": "库位"})
     assert verdicts(shown(second, ODD)) == (0, 1, 0) and "测值甲" in second.get("/workspace").text
     second.post("/workspace/forget")
-    assert "pass: 3" in shown(second, ODD)
+    assert "can pass: 3" in shown(second, ODD)
 
 
-@pytest.mark.parametrize("back", [{"map": "库位="}, {"dropped": "harmless=换了矿灯"}])
-def test_an_answer_is_taken_back_in_its_own_control(client, back):
-    shown(client, ODD, **ANSWERS)
-    assert verdicts(shown(client, ODD, **back)) == verdicts(shown(client, ODD)) == (0, 1, 0)
+def test_an_answer_is_taken_back_in_its_own_control(client):
+    (key,) = re.findall(r'name="read" id="[^"]*" value="(.*?)" checked', confirmed(client, ODD, map=MAP))
+    assert verdicts(shown(client, ODD, dropped=f"read={key}")) == verdicts(shown(client, ODD)) == (0, 1, 0)
+    confirmed(client, ODD)
+    assert verdicts(shown(client, ODD, map="库位=")) == verdicts(shown(client, ODD)) == (0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"),
+    [
+        ("动力现象=level", "K1,S,动力现象\n0.2,3,有\n"),
+        ("Y=intensity", "X,Y,瓦斯压力,瓦斯含量\n0,0,0.3,9\n30,0,0.3,4\n"),
+        ("复核=ignore", "K1,S,复核\n0.2,3,0.9\n"),
+    ],
+)
+def test_an_answer_given_for_training_changes_no_verdict(client, answer, text):
+    before = verdicts(shown(client, text))
+    shown(client, text, "/train/columns", map=answer)
+    assert answer.partition("=")[0] in client.get("/workspace").text
+    assert verdicts(shown(client, text)) == before and before[2] == 0
+
+
+def test_stored_passages_are_answered_as_they_were_shown():
+    order, note, later = (Passage(text, ("A1",), text == "撤人", "") for text in ("撤人", "换灯", "有水"))
+    panel = panel_of([order, note])
+    answers = panel_answers([("read", panel.together), ("reader", " 王五 ")], [order, note, later])
+    assert (answers.confirmed, answers.happened, answers.reader) == ([note], [], "王五")
+    both = [("read", line.keys) for line in panel.lines] + [("happened", "换灯")]
+    answers = panel_answers(both, [order, note])
+    assert (answers.confirmed, answers.happened) == ([order], [note])
+
+
+def test_one_action_confirms_no_more_than_is_shown(client):
+    text = "K1,S,备注\n" + "".join(f"0.2,3,换了{count}盏灯\n" for count in range(MOST_TEXTS + 5))
+    assert verdicts(confirmed(client, text)) == (0, 5, MOST_TEXTS)
 
 
 def test_the_api_uses_no_kept_answer(client):
-    shown(client, ODD, **ANSWERS)
+    confirmed(client, ODD, map=MAP)
     answer = client.post("/api/check", files={"file": ODD.encode()}).json()
-    assert answer["rows"][0]["verdict"] == "undetermined" and "--map" in answer["findings"][0]["message"]
+    assert answer["rows"][0]["verdict"] == "undetermined" and len(answer["to_read"]["remarks"]) == 3
 
 
 @pytest.mark.parametrize(
@@ -68,6 +143,8 @@ def test_the_api_uses_no_kept_answer(client):
         ("K1复测右", "0.1", "0.9", {"map": "K1复测右=ignore"}),
         ("库位", "A7", "喷孔", {"map": "库位=ignore"}),
         ("库位", "A7", "K1=0.9", {"map": "库位=ignore"}),
+        ("库位", "A7", "钻杆往外推", {"map": "库位=ignore"}),
+        ("库位", "7", "片帮掉渣", {"map": "库位=ignore"}),
         ("是否合格", "是", "否", {"map": "是否合格=ignore"}),
         ("突出预兆", "无", "有", {"map": "突出预兆=person"}),
         ("K1临界值", "0.5", "0.1", {"map": "K1临界值=ignore"}),
@@ -80,7 +157,7 @@ def test_the_api_uses_no_kept_answer(client):
     ],
 )
 def test_a_kept_answer_never_passes_a_dangerous_row(client, header, before, after, answer):
-    assert verdicts(shown(client, f"K1,S,{header}\n0.2,3,{before}\n", **answer)) == (0, 0, 1)
+    assert verdicts(confirmed(client, f"K1,S,{header}\n0.2,3,{before}\n", **answer)) == (0, 0, 1)
     assert verdicts(shown(client, f"K1,S,{header}\n0.2,3,{after}\n")) in (None, (1, 0, 0), (0, 1, 0))
 
 
@@ -90,16 +167,9 @@ def test_a_unit_stands_for_like_numbers_unless_the_title_names_a_larger_one(clie
     assert verdicts(shown(client, "K1,S,Δh2\n0.2,3,50\n单位:mmH2O\n")) is None
 
 
-def test_a_standing_order_under_the_table_is_read_once(client):
-    text = "K1,S\n0.2,3\n0.3,3\n\n注：如有喷孔立即撤人\n"
-    (note,) = re.findall(r'name="harmless" id="[^"]*" value="(.*?)"', shown(client, text))
-    assert verdicts(shown(client, text, harmless=note)) == verdicts(shown(client, text)) == (0, 0, 2)
-
-
-def test_setting_aside_comes_first_only_for_a_column_like_no_reading(client):
-    page = shown(client, "K1,S,K1复测右,库位\n0.2,3,0.9,A7\n")
-    for header, first in (("K1复测右", "k1"), ("库位", "ignore")):
-        assert re.search(f'<option value="{header}=(.*?)"', page)[1] == first
+def test_setting_aside_comes_last(client):
+    keys = re.findall('<option value="K1复测右=(.*?)"', shown(client, "K1,S,K1复测右\n0.2,3,0.9\n"))
+    assert (keys[0], keys[-1]) == ("k1", "ignore")
 
 
 def test_a_residual_reading_can_be_named(client):
@@ -115,7 +185,7 @@ def test_the_rule_files_answers_apply(connect, tmp_path):
         assert verdicts(shown(http, "甲,S\n0.6,3\n", path)) == (1, 0, 0)
 
 
-def test_other_sheets_are_set_aside_only_on_the_users_word(client):
+def test_another_sheets_words_are_to_read(client):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["K1", "S"])
     book.active.append([0.1, 3])
@@ -123,13 +193,14 @@ def test_other_sheets_are_set_aside_only_on_the_users_word(client):
     book.save(saved)
     files = {"file": ("a.xlsx", saved.getvalue())}
     page = client.post("/sheet/result", files=files).text
-    assert verdicts(page) == (0, 1, 0) and 'type="checkbox" name="sheet"' in page
+    assert verdicts(page) == (0, 1, 0) and "<q>夜班迎头有些不对劲</q>" in page
     assert " selected" not in page[: page.index('id="columns"')]
-    assert verdicts(client.post("/sheet/result", files=files, data={"sheet": "Sheet"}).text) == (0, 0, 1)
+    assert verdicts(client.post("/sheet/result", files=files, data={"read": ticks(page)}).text) == (0, 0, 1)
 
 
 def test_what_was_set_aside_is_in_every_export_and_record(client):
-    sent = {"files": {"file": ("a.csv", ODD.encode())}, "data": ANSWERS}
+    sent = {"files": {"file": ("a.csv", ODD.encode())}, "data": {}}
+    confirmed(client, ODD, map=MAP)
     client.post("/sheet/save", **sent)
     pages = [client.get(path) for path in ("/history", "/history/1", "/history.csv")]
     for page in (*pages, client.post("/sheet/report", **sent)):

@@ -73,7 +73,9 @@ class Passages:
         for placed, text in self._passages:
             if self._account.has_happened(text):
                 continue
-            ticked = placed.key in self._codes or self._account.called_harmless(text)
+            # A workspace of version 2 kept its notes by their words alone.
+            keys = (placed.key, placed.passage.text) if placed.passage.standing else (placed.key,)
+            ticked = not self._codes.isdisjoint(keys) or self._account.called_harmless(text)
             (confirmed if ticked or (read_whole and not placed.passage.alarming) else still_open).append(
                 placed
             )

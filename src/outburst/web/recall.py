@@ -1,12 +1,13 @@
 """Which kept answers still stand for a new sheet. One that could hide a danger there is asked again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import polars as pl
 
 from outburst import catalogue
-from outburst.assessment.accounting.clauses import is_alarming
+from outburst.assessment.accounting.texts import names_a_precursor
 from outburst.catalogue import Indicator
 from outburst.catalogue.spelling import fold
 from outburst.reading import Column, Table
@@ -16,26 +17,22 @@ from outburst.workspace.answers import KeptAnswer
 
 # Units of one reading differ tenfold or more, but for the two of S.
 SHRUNK = 3
+_STATING = {key for circumstance in CIRCUMSTANCES.values() for key in circumstance.columns}
+_STATING_OR_PLACING = (_STATING - {"kind", "face_type", "layout", "sample"}) | {
+    "coordinate_x",
+    "coordinate_y",
+}
 
 
 def standing(kept: Sequence[KeptAnswer], table: Table) -> list[KeptAnswer]:
     """``table`` was read with the kept meanings, and without the kept units."""
     columns = {fold(column.header): column for column in table.columns}
-    found = []
-    for each in kept:
-        column = columns.get(fold(each.subject))
-        if each.kind == "harmless":
-            stands = _note_stands(each.subject, table)
-        elif column is None:
-            continue
-        else:
-            stands = (
-                _meaning_stands(each, column) if each.kind == "map" else _unit_stands(each, column, table)
-            )
-        if stands:
-            subject = each.subject if column is None or each.kind == "harmless" else column.header
-            found.append(KeptAnswer(each.kind, subject, each.answer, each.largest, each.given_at))
-    return found
+    return [
+        replace(each, subject=column.header)
+        for each in kept
+        if (column := columns.get(fold(each.subject)))
+        if (_meaning_stands(each, column) if each.kind == "map" else _unit_stands(each, column, table))
+    ]
 
 
 def largest_in(column: Column) -> float | None:
@@ -48,16 +45,19 @@ def _meaning_stands(kept: KeptAnswer, column: Column) -> bool:
     unaided, now = catalogue.understand(column.header), catalogue.understand(kept.answer).indicator
     named = (unaided.limit_of or unaided).indicator
     likely = [each for each in (named, unaided.resembles, *unaided.candidates) if each]
-    if now is None:
-        return not (likely or any(map(is_alarming, [fold(column.header), *_words(column)])))
-    return now in unaided.candidates or all(_weight(now) >= _weight(each) for each in likely)
+    if now is None:  # Setting it aside covers only its numbers, so its words are read whatever is kept.
+        return not (likely or names_a_precursor(column.header))
+    if now is named or now in unaided.candidates or kept.for_training:
+        return True
+    if (named and named.key in _STATING_OR_PLACING) or names_a_precursor(column.header):
+        return now.key == "precursors"
+    return all(_weight(now) >= _weight(each) for each in likely)
 
 
 def _weight(indicator: Indicator) -> int:
     """2 for a reading with a limit, 1 for whatever else can give danger or hold a pass, and otherwise 0."""
     holding = {key for criterion in load_rules().holding for key, _, _ in criterion.limits()}
-    stating = {key for circumstance in CIRCUMSTANCES.values() for key in circumstance.columns}
-    bears = indicator.key in {*holding, *stating, "notes"} or indicator.role in ("target", "outcome")
+    bears = indicator.key in {*holding, *_STATING, "notes"} or indicator.role in ("target", "outcome")
     return 2 if indicator.judged else int(bears)
 
 
@@ -74,17 +74,3 @@ def _unit_stands(kept: KeptAnswer, column: Column, table: Table) -> bool:
     largest = largest_in(column)
     shrunk = largest is None or kept.largest is None or largest * SHRUNK < kept.largest
     return not (larger and shrunk) and not any(other in remarks for other in larger)
-
-
-def _note_stands(note: str, table: Table) -> bool:
-    """A standing order stands under a table. The same words in a row may tell what happened there."""
-    text = fold(note)
-    if not is_alarming(text):
-        return True
-    commented = any(each.rows is not None and fold(each.text) == text for each in table.remarks)
-    return not commented and not any(text in _words(column) for column in table.columns)
-
-
-def _words(column: Column) -> list[str]:
-    cells = column.text.filter(column.text.cast(pl.Float64, strict=False).is_null())
-    return [fold(cell) for cell in cells.drop_nulls().unique()]

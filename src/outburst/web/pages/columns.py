@@ -1,7 +1,7 @@
 """How an uploaded sheet was understood, laid out so that every open question can be answered in place.
 
-A page calls ``answered`` on each change, and shows the result with ``questions`` of ``columns.html``. Its
-buttons call ``as_shown``, so that they act on the very options that the screen shows.
+A page calls ``answered`` on each change, and shows the result with ``questions`` of ``columns.html`` and
+its ``reading_panel``. Its buttons call ``as_shown``, so that they act on the options that the screen shows.
 """
 
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ from typing import Generic, TypeVar
 
 from msgspec import structs
 
+from outburst.assessment.assess import Assessment
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Text, say
-from outburst.library.keywords import ReadKeywords, SiteKeywords
+from outburst.library.keywords import FitKeywords, ReadKeywords, SiteKeywords
 from outburst.model import Model
 from outburst.reading import ReadOptions, Table
 from outburst.reading.assignment import IGNORE
@@ -22,10 +23,12 @@ from outburst.reading.workbook import Workbook, is_workbook
 from outburst.report.document import Document, Paragraph
 from outburst.web.controls import meaning_name
 from outburst.web.drafting import DraftForm, fingerprint
+from outburst.web.panel import Panel, keys_in, sheet_panel
 from outburst.web.queries import Sent
 from outburst.web.recall import largest_in, standing
 from outburst.web.state import ServerState
-from outburst.workspace.answers import AnswerStore, KeptAnswer
+from outburst.workspace.answers import AnswerStore, KeptAnswer, ReadText
+from outburst.workspace.page_drafts import Choice
 
 Files = Upload | Sequence[Upload]
 Reading = TypeVar("Reading", bound=ReadKeywords)
@@ -61,8 +64,10 @@ def answered(
     state: ServerState, sent: DraftForm, kind: type[Siting], files: Files, model: Model | None = None
 ) -> Understanding[Siting]:
     """Read with the draft's answers and those kept from earlier sheets. Keep any that was just given."""
-    kept = _revised(state.answers, sent)
+    training = issubclass(kind, FitKeywords)
+    kept = [each for each in _revised(state.answers, sent) if training or not each.for_training]
     query = sent_query(sent, kind)
+    query = structs.replace(query, read=() if training else _confirmations(state.answers, sent))
     options = query.site(state.rules).reading
     meanings = {each.subject: each.answer for each in kept if each.kind == "map"}
     found = understand(files, query, model, options(query.reading().recalling(meanings, {})))
@@ -76,8 +81,7 @@ def answered(
     lapsed = [
         (each.kind, headers[fold(each.subject)])
         for each in unsaid
-        if each.kind != "harmless" and fold(each.subject) in headers
-        if (each.kind, fold(each.subject)) not in applied
+        if fold(each.subject) in headers and (each.kind, fold(each.subject)) not in applied
     ]
     # A unit goes with its column's meaning.
     recalled = [each for each in recalled if each.kind != "unit" or ("map", each.subject) not in lapsed]
@@ -85,7 +89,7 @@ def answered(
     if lapsed or (whole.map, whole.unit) != (query.map, query.unit):
         found = understand(files, whole, model, options(whole.reading()))
     if found.table is not None:
-        state.answers.keep(_just_given(sent, found.table))
+        state.answers.keep(_just_given(sent, found.table, training))
     return replace(found, query=whole, lapsed=[header for _, header in lapsed])
 
 
@@ -132,6 +136,29 @@ def on_your_word(document: Document, query: ReadKeywords) -> Document:
     return replace(document, conclusion=[*document.conclusion[:1], line, *document.conclusion[1:]])
 
 
+def reading_panel(state: ServerState, sent: DraftForm, assessment: Assessment | None) -> Panel | None:
+    """What is still to read. Whatever this request confirmed is kept."""
+    if assessment is None:
+        return None
+    if given := _read_keys(sent.chosen):
+        confirmed = (each for each in assessment.confirmed if each.key in given)
+        state.answers.keep_read(
+            ReadText(each.key, each.passage.text, bool(each.passage.standing)) for each in confirmed
+        )
+    return sheet_panel(assessment)
+
+
+def _confirmations(answers: AnswerStore, sent: DraftForm) -> tuple[str, ...]:
+    """The kept keys, with this request's change. The draft's own might bring a forgotten one back."""
+    if taken_back := _read_keys(sent.dropped):
+        answers.forget_read(taken_back)
+    return tuple(sorted({*answers.read_keys(), *_read_keys(sent.chosen)}))
+
+
+def _read_keys(choices: Sequence[Choice]) -> set[str]:
+    return keys_in(value for name, value in choices if name == "read")
+
+
 def _pairs(sent: DraftForm, name: str) -> dict[str, str]:
     """What this request says about columns, by header."""
     return dict(value.rpartition("=")[::2] for field, value in sent.chosen if field == name)
@@ -146,7 +173,6 @@ def _revised(answers: AnswerStore, sent: DraftForm) -> list[KeptAnswer]:
         "map": {header for header, key in meant.items() if not key},
         "unit": {header for header, key in meant.items() if before.get(header, "") != key}
         | {fold(header) for header, unit in units.items() if not unit},
-        "harmless": {fold(note) for name, note in sent.dropped if name == "harmless"},
     }
     gone = [each for each in kept if fold(each.subject) in taken_back[each.kind]]
     for each in gone:
@@ -155,27 +181,24 @@ def _revised(answers: AnswerStore, sent: DraftForm) -> list[KeptAnswer]:
 
 
 def _with(query: Siting, recalled: Sequence[KeptAnswer]) -> Siting:
-    mapping, units, notes = (
-        {each.subject: each.answer for each in recalled if each.kind == kind}
-        for kind in ("map", "unit", "harmless")
+    mapping, units = (
+        {each.subject: each.answer for each in recalled if each.kind == kind} for kind in ("map", "unit")
     )
-    harmless = tuple(dict.fromkeys([*query.harmless, *notes]))
-    return structs.replace(query, map=mapping | query.map, unit=units | query.unit, harmless=harmless)
+    return structs.replace(query, map=mapping | query.map, unit=units | query.unit)
 
 
-def _just_given(sent: DraftForm, table: Table) -> list[KeptAnswer]:
+def _just_given(sent: DraftForm, table: Table, for_training: bool) -> list[KeptAnswer]:
     """A column without a header has only its place, which says nothing about another sheet."""
     named = {each.header: each for each in table.columns if each.header != f"column {each.letter}"}
     return [
         *(
-            KeptAnswer("map", header, key)
+            KeptAnswer("map", header, key, None, for_training)
             for header, key in _pairs(sent, "map").items()
             if key and header in named
         ),
         *(
-            KeptAnswer("unit", header, unit, largest_in(named[header]))
+            KeptAnswer("unit", header, unit, largest_in(named[header]), for_training)
             for header, unit in _pairs(sent, "unit").items()
             if unit and header in named
         ),
-        *(KeptAnswer("harmless", note) for name, note in sent.chosen if name == "harmless"),
     ]

@@ -59,6 +59,9 @@ def save(
 ) -> Response:
     if max(len(label), len(note)) > LONGEST_NOTE:
         raise InputError(say("A name or note may have {limit} characters at most.", limit=LONGEST_NOTE))
+    query = msgspec.structs.replace(
+        query, read=tuple(dict.fromkeys(each.key for each in assessment.confirmed)) if query.read else ()
+    )
     options = {name: value for name, value in msgspec.structs.asdict(query).items() if _stated(query, name)}
     time = now()
     stamp = Paragraph(say("Saved {time}. {note}", time=time.replace("T", " "), note=note), "note")

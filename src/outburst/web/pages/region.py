@@ -23,7 +23,7 @@ from outburst.report.region_dxf import dxf_bytes
 from outburst.report.sheets import csv_bytes
 from outburst.rules.verdicts import VERDICTS
 from outburst.web.drafting import Drafted, DraftForm, Opened
-from outburst.web.pages.columns import answered, as_shown, on_your_word
+from outburst.web.pages.columns import answered, as_shown, on_your_word, reading_panel
 from outburst.web.pages.history import save
 from outburst.web.pages.region_history import as_one_file
 from outburst.web.queries import RegionQuery
@@ -89,8 +89,9 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
             )
         except InputError as error:
             problems = [error.message]
+    to_read = reading_panel(state, sent, account)
     # With no model named, the rows offer no explanation.
-    values = {"found": found, "problems": problems, "shown": shown, "account": account, "model": None}
+    values = {"found": found, "problems": problems, "shown": shown, "to_read": to_read, "model": None}
     return render(request, "parts/sheet_result.html", 200, **values)
 
 

@@ -17,7 +17,7 @@ from outburst.report.html import render_fragment, render_page
 from outburst.report.results import result_figures, result_frame, result_tones
 from outburst.report.sheets import xlsx_bytes
 from outburst.web.drafting import Drafted, Opened
-from outburst.web.pages.columns import Understanding, answered, as_shown, on_your_word
+from outburst.web.pages.columns import Understanding, answered, as_shown, on_your_word, reading_panel
 from outburst.web.pages.history import save
 from outburst.web.queries import PredictQuery
 from outburst.web.rendering import download, printable, render
@@ -64,8 +64,8 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
             shown = render_fragment(on_your_word(assessment_document(assessment), found.query))
         except InputError as error:
             problems = [error.message]
-    account = assessment or _other_questions(state, found)
-    values = {"found": found, "problems": problems, "shown": shown, "account": account, "model": model}
+    to_read = reading_panel(state, sent, assessment or _other_questions(state, found))
+    values = {"found": found, "problems": problems, "shown": shown, "to_read": to_read, "model": model}
     return render(request, "parts/sheet_result.html", 200, **values)
 
 

@@ -29,6 +29,12 @@ def forget_all(state: Held) -> Response:
     return RedirectResponse("/workspace", 303)
 
 
+@router.post("/forget/read")
+def forget_text(state: Held, sent: Form) -> Response:
+    state.answers.forget_read([str(sent.fields.get("key", ""))])
+    return RedirectResponse("/workspace", 303)
+
+
 @router.post("/forget/{kind}")
 def forget(state: Held, sent: Form, kind: AnswerKind) -> Response:
     """A unit goes with its column's meaning."""
@@ -36,12 +42,10 @@ def forget(state: Held, sent: Form, kind: AnswerKind) -> Response:
     kinds: list[AnswerKind] = ["map", "unit"] if kind == "map" else [kind]
     for each in kinds:
         state.answers.forget(each, [subject])
-    state.drafts.take_back(lambda choice: choice[0] in kinds and fold(_subject_of(*choice)) == fold(subject))
+    state.drafts.take_back(
+        lambda choice: choice[0] in kinds and fold(choice[1].rpartition("=")[0]) == fold(subject)
+    )
     return RedirectResponse("/workspace", 303)
-
-
-def _subject_of(name: str, value: str) -> str:
-    return value if name == "harmless" else value.rpartition("=")[0]
 
 
 @router.get("/backup")

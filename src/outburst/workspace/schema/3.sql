@@ -25,3 +25,19 @@ CREATE TABLE saved_regions (
     has_register INTEGER NOT NULL,
     drawing BLOB
 );
+
+-- Passages that a person has called harmless, by the key that confirms each. Standing text covers later forms.
+CREATE TABLE read_texts (
+    key TEXT PRIMARY KEY,
+    standing INTEGER NOT NULL,
+    given_at TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+
+-- A note of version 2 has no place, so its own words are its key.
+INSERT OR IGNORE INTO read_texts SELECT subject, 1, given_at, subject FROM answers WHERE kind = 'harmless';
+DELETE FROM answers WHERE kind = 'harmless';
+
+-- What a column was called in order to train on it says nothing about a sheet that is to be judged.
+ALTER TABLE answers ADD COLUMN for_training INTEGER NOT NULL DEFAULT 0;
+UPDATE answers SET for_training = 1 WHERE answer IN ('intensity', 'level', 'gas_released', 'throw_distance');
