@@ -50,6 +50,8 @@ class CodedCells:
         lists: list[list[str]] = [[]]
         codes = np.zeros(count, dtype=np.int64)
         for name, flagged in flags:
+            if not flagged.any():
+                continue
             names, which = ([name], 0) if isinstance(name, str) else (name.choices, name.codes[flagged])
             pairs, places = _distinct(codes[flagged] * len(names) + which)
             codes[flagged] = len(lists) + places
@@ -121,6 +123,8 @@ def _key(name: str | Message) -> str:
 
 def _distinct(keys: Ints) -> tuple[Ints, Ints]:
     """The different keys, and each key's place among them. Counting beats sorting where keys are small."""
+    if len(keys) == 1:
+        return keys, np.zeros(1, dtype=np.int64)
     if keys.max(initial=0) > max(len(keys), 1000):
         return np.unique(keys, return_inverse=True)
     present = np.bincount(keys) > 0

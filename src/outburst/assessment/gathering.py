@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -214,11 +214,13 @@ def _worst(columns: Sequence[Column]) -> Reading | None:
 
 def _circumstances(account: Account, site: Site, faces: Ints | None) -> dict[str, RowStates]:
     """A cell comes first, then an option, then a mention. A mention of the worst state outweighs them all."""
-    # What no cell states is worked out once, and not for each row.
     unstated, given, count = np.asarray(UNSTATED), site.stated(), account.count
     found: dict[str, RowStates] = {}
     for name, circumstance in CIRCUMSTANCES.items():
         values, default = circumstance.values, circumstance.default
+        if not (name in ("face_type", "precursors") or name in account.stated or name in account.mentioned):
+            found[name] = RowStates(values, _on_every_row(values.index(given.get(name, default)), count))
+            continue
         if name == "face_type":
             # The wet limits are for uncovering only, so a wet sample is no ground to assume a heading.
             otherwise = np.where(found["wet"].where(bool), values.index(None), values.index(default))
@@ -235,6 +237,12 @@ def _circumstances(account: Account, site: Site, faces: Ints | None) -> dict[str
         worst = (mention == len(values) - 1) | (name == "precursors" and site.precursors)
         found[name] = RowStates(values, np.broadcast_to(np.where(worst, len(values) - 1, codes), count))
     return found
+
+
+@lru_cache(maxsize=64)
+def _on_every_row(code: int, count: int) -> Ints:
+    """A read-only view of one number, which takes no memory for each row."""
+    return np.broadcast_to(code, count)
 
 
 def _worst_on_face(codes: Ints, faces: Ints | None) -> Ints:

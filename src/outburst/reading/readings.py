@@ -219,6 +219,8 @@ class Readings:
         if known.direction <= 0 or not known.usual:
             return
         at = np.flatnonzero((values < known.usual[0]) & ~self.own_unit)
+        if not len(at):
+            return
         written = values[at] / known.units.get(self.part.unit or known.unit, 1)
         explained = np.zeros(len(at), dtype=bool)
         for other in known.units:

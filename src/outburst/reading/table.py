@@ -122,10 +122,15 @@ class Table:
             if (at := position(name, [column.header for column in self.columns])) is not None:
                 return [self.columns[at]]
             name = known.key if (known := catalogue.understand(name).indicator) else name
-        # An original reading comes before a residual one, so that their order in the sheet changes nothing.
-        return sorted(
-            (each for each in self.columns if each.key == name), key=lambda each: each.meaning.residual
-        )
+        return list(self._by_key.get(name, ()))
+
+    @cached_property
+    def _by_key(self) -> dict[str | None, list[Column]]:
+        """An original reading comes before a residual one, so that their order changes nothing."""
+        found: dict[str | None, list[Column]] = {}
+        for column in sorted(self.columns, key=lambda each: each.meaning.residual):
+            found.setdefault(column.key, []).append(column)
+        return found
 
     def find(self, name: str) -> Column | None:
         """The first column with this key or header, whatever its case, spacing or width."""
