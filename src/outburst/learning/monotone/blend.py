@@ -55,8 +55,9 @@ def fit_blend(X: Floats, y: Floats, groups: Ints, directions: Ints, rng: np.rand
     if (drawn_in := usable & (tamed != y)).any():
         fitter = replace(fitter, rows=fitter.rows._replace(y=tamed))
         network = fitter.fit(fit_networks)
-    complete = _for_exact_law if _is_nearly_exact(fitter, network) else _for_noisy_law
-    members, shares = complete(fitter, network)
+    # The closer fit trusts every outcome, so it is not for a table with a wild one.
+    exact = not drawn_in.any() and _is_nearly_exact(fitter, network)
+    members, shares = (_for_exact_law if exact else _for_noisy_law)(fitter, network)
     shares[shares < LEAST_SHARE] = 0.0
     shares /= shares.sum()
     held_out = np.column_stack([member.held_out for member in members])
