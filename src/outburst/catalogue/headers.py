@@ -17,13 +17,17 @@ _HOLE = re.compile(
 )
 # A unit starts at punctuation, or where Chinese gives way to Latin letters.
 _BREAK = re.compile(r"[(/,_: ]|(?<=[一-鿿])(?=[a-z%])|(?=%)", re.I)
-_REMARK = re.compile(r"(无量纲|无单位|dimensionless|none|[-1]?|[01i][-~/](\d|i?v))")
+_REMARK = re.compile(r"(无量纲|无单位|dimensionless|none|(?:[各单本每]孔)?最大值?|[-1]?|[01i][-~/](\d|i?v))")
 # "K1 at a depth of 8 m" is a reading, and "depth of the largest K1" is not.
 _AT_A_DEPTH = re.compile(r"(孔深|深度|depth)( of)?\W*\d|(\d ?[m米] ?|不同|各)(孔深|深度|depth)")
 _LIMIT = re.compile(r"(?i)的?(临界|阈|限)(指标)?值?|(?<![a-z])(limit|threshold|critical)( value| of| for)*")
 _WHERE = re.compile(r"(?i)(所在|出现|对应)?的?(位置|孔深|深度|孔号)( ?[(/][m米]\)?)?$|^(depth|hole) of ")
 _ORIGINAL = re.compile(r"原|初始|抽采?前|original|initial|virgin|[pw]0", re.I)
 _RESIDUAL = re.compile(r"残|抽采?后|residual", re.I)
+# One Latin word may be a unit that the catalogue lacks, and so may anything with a measure's character.
+_LIKE_A_UNIT = re.compile(
+    r"^(?!\d+ ?[、,~-])(?:[^一-鿿 ]+$|[^一-鿿]*\d)|[升克斤吨帕巴柱寸尺方磅%]|[毫厘分千]米|^米|/"
+)
 _DOUBTFUL_UNITS = (None, "m", "m/s")  # H (m) may be a height, and V (m/s) the speed of the air.
 
 
@@ -36,7 +40,7 @@ class Meaning:
     ``indicator``, ``candidates`` are those that it names equally well, and ``resembles`` is a statutory
     reading that it seems to hold. A reading may say that it is ``original``, or ``residual`` after drainage.
     A column of stated limits has in ``limit_of`` the reading that they are for, and a ``background`` column
-    bears on no criterion.
+    bears on no criterion. ``aside`` are words in brackets that are no unit, which somebody must read.
     """
 
     indicator: Indicator | None = None
@@ -49,6 +53,7 @@ class Meaning:
     original: bool = False
     limit_of: "Meaning | None" = None
     background: bool = False
+    aside: str = ""
 
     @property
     def known(self) -> bool:
@@ -147,6 +152,10 @@ def _named_by(text: str) -> Meaning | None:
         of_a_hole = _HOLE.search(text) and _read(_HOLE.sub(" ", text).strip())
         if of_a_hole and of_a_hole.indicator and of_a_hole.indicator.role == "input":
             return of_a_hole
+    if meaning is None and (last := re.fullmatch(r"(.+)\(([^()]+)\)", text)):
+        named = _read(last[1].strip())
+        if named and named.unit and not (_LIKE_A_UNIT.search(last[2]) or is_unrelated(last[2])):
+            return replace(named, aside=last[2])
     return meaning
 
 
@@ -201,6 +210,8 @@ def _with_remark(meaning: Meaning, tail: str) -> Meaning | None:
         return meaning
     if indicator.form != "number" and not indicator.units:
         return meaning if tail.lstrip().startswith("(") else None
+    if tail.lstrip().startswith("(") and not (meaning.tentative or a_unit or _LIKE_A_UNIT.search(remark)):
+        return replace(meaning, aside=remark)
     # A symbol with another quantity's unit, such as Q (m³/min) for air flow, is settled by the user too.
     return replace(meaning, foreign_unit=remark)
 
@@ -232,7 +243,7 @@ def _vocabulary() -> dict[str, tuple[frozenset[str], bool]]:
 
 _FILLERS = frozenset(map(squash, DATA["headers"]["fillers"]))
 _BACKGROUND = frozenset(map(squash, DATA["headers"]["background"]))
-_ANY_UNIT = re.compile(r" ?[(/] ?[a-z°%个次米吨][a-z\d/·^ -]{0,7}\)?", re.I)
+_ANY_UNIT = re.compile(r" ?[(/] ?[a-z°%个次米吨][a-z\d/·^ -]{0,7}\)?|[cm]?m", re.I)
 
 
 @cache

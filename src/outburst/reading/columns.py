@@ -16,6 +16,7 @@ from outburst.reading.grid import FEW, excerpt, matching
 from outburst.reading.layout import Body
 from outburst.reading.numbers import Scan, settle_marks
 from outburst.reading.readings import AmbiguityError, Readings
+from outburst.reading.remarks import Remark, layout_id
 from outburst.reading.table import Column, Table
 
 _NUMERIC = (Form.PLAIN, Form.REWRITTEN, Form.BOUND, Form.ROUGH)
@@ -52,7 +53,12 @@ def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Tabl
     simulated = any(
         column.text.str.contains("(?i)simulated|模拟").any() for column in columns if column.key == "source"
     )
-    origin, around = body.origin, (body.remarks, body.unread_sheets, body.places)
+    asides = [
+        Remark(column.meaning.aside, "name", say("the header"), spot=f"{layout_id(body.headers)} name")
+        for column in columns
+        if column.meaning.aside
+    ]
+    origin, around = body.origin, ([*body.remarks, *asides], body.unread_sheets, body.places)
     return Table(origin.source, origin.sheet, sha256, body.rows, columns, findings, simulated, *around)
 
 

@@ -36,20 +36,27 @@ class WorkbookSurvey:
     annotations: dict[str, Annotations] = field(default_factory=dict)
 
 
+def check_unpacked(file: Upload, limit_mb: int) -> list[zipfile.ZipInfo]:
+    """The parts of a zip file other than pictures, unless they are too large."""
+    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        parts = [part for part in archive.infolist() if "media/" not in part.filename]
+    if sum(part.file_size for part in parts) > limit_mb * 2**20:
+        raise InputError(
+            say(
+                "{name} unpacks to more than the limit of {limit} MB. Save the table as CSV.",
+                name=file.name,
+                limit=limit_mb,
+            )
+        )
+    return parts
+
+
 def survey(file: Upload) -> WorkbookSurvey:
     """Refuse a workbook past the limits."""
     if not file.content.startswith(b"PK"):
         return _survey_xls(file)
     with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-        parts = [part for part in archive.infolist() if "media/" not in part.filename]
-        if sum(part.file_size for part in parts) > limits.UNPACKED_MB * 2**20:
-            raise InputError(
-                say(
-                    "{name} unpacks to more than the limit of {limit} MB. Save the table as CSV.",
-                    name=file.name,
-                    limit=limits.UNPACKED_MB,
-                )
-            )
+        parts = check_unpacked(file, limits.UNPACKED_MB)
         if "content.xml" in archive.namelist():
             with archive.open("content.xml") as content:
                 found = _OdsSurvey(file.name).run(content)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from outburst.files import read_source
+from outburst.files import Upload, read_source
 from outburst.reading import limits
 from outburst.reading.assignment import Choices
 from outburst.reading.books import Book, open_book, plain_table, read_books
@@ -17,16 +17,18 @@ from outburst.reading.delimited import read_delimited
 from outburst.reading.forms.collecting import SheetCollection, table_on
 from outburst.reading.forms.facts import may_be_a_chainage
 from outburst.reading.forms.folding import folded
-from outburst.reading.grid import Origin, SheetCells, letter_of
+from outburst.reading.forms.layouts import Layout, load_layout
+from outburst.reading.grid import Origin, SheetCells, letter_of, matching
 from outburst.reading.layout import Body
 from outburst.reading.records import are_files, columns_of, fingerprint, several
 from outburst.reading.table import Table
+from outburst.reading.word import is_word_file, read_word_file
 from outburst.reading.workbook import Workbook, is_workbook
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The options for reading a table, the same on every command."""
+    """The options for reading a table, the same on every command. ``form`` has the saved layouts."""
 
     sheet: str | None = None
     encoding: str | None = None
@@ -34,6 +36,7 @@ class ReadOptions:
     units: Mapping[str, str] = field(default_factory=dict)
     remembered: Mapping[str, str] = field(default_factory=dict)
     remembered_units: Mapping[str, str] = field(default_factory=dict)
+    form: tuple[Layout, ...] = ()
 
     def read(self, source: Any, **extra: Any) -> Table:
         """A file, a data frame or records. A table is already read."""
@@ -62,14 +65,16 @@ def read_table(
     units: Mapping[str, str] | None = None,
     remembered: Mapping[str, str] | None = None,
     remembered_units: Mapping[str, str] | None = None,
+    form: Any = (),
     strict: bool = True,
 ) -> Table:
-    """Read a CSV, TSV, xlsx, xls or ods file, or several as one table, or else a data frame.
+    """Read a CSV, TSV, xlsx, xls, ods or docx file, or several as one table, or else a data frame.
 
     ``sheet`` is a name, or a number from 1. ``mapping`` gives headers their catalogue keys, or "ignore";
     ``units`` gives headers or keys their units. ``remembered`` and ``remembered_units`` do the same for a
     model's training columns, where the header exists and nothing explicit says otherwise. Without
-    ``strict``, an ambiguous column is not refused: it has a ``problem`` and no values.
+    ``strict``, an ambiguous column is not refused: it has a ``problem`` and no values. ``form`` is the file
+    of a saved layout, or several; each applies to the sheets that have its labels.
 
     >>> from outburst.files import Upload
     >>> table = read_table(Upload("faces.csv", "瓦斯压力/kPa,f\\n740,0.3".encode()))
@@ -81,21 +86,37 @@ def read_table(
         return read_records(source, mapping=mapping, units=units, strict=strict, **standing)
     files = [read_source(each, limits.FILE_MB) for each in several(source)]
     choices = Choices(mapping or {}, units or {}, remembered or {}, remembered_units or {})
-    books = [
-        open_book(Workbook(file), sheet)
-        if is_workbook(file)
-        else Book(file.name, [read_delimited(file, encoding)])
-        for file in files
-    ]
+    books = [open_file(file, sheet, encoding) for file in files]
     digests = [hashlib.sha256(file.content).hexdigest() for file in files]
     sha256 = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
-    body, grid = read_books(books, (), choices.headers())
+    body, grid = read_books(books, layouts_in(form), choices.headers())
     table = build_table(body, choices, sha256, strict)
     if grid is None:
         return folded(table)
-    if not (body.remarks or any(map(may_be_a_chainage, body.headers))):
+    if not (body.remarks or any(map(may_be_a_chainage, body.headers)) or _names_hold_positions(table)):
         return table
     return replace(table, unfold=partial(_with_surroundings, grid, body, choices, sha256, strict))
+
+
+def layouts_in(form: Any) -> tuple[Layout, ...]:
+    return tuple(map(load_layout, form if isinstance(form, list | tuple) else [form] if form else []))
+
+
+def open_file(file: Upload, sheet: str | int | None = None, encoding: str | None = None) -> Book:
+    if is_word_file(file):
+        return Book(file.name, [read_word_file(file)])
+    if is_workbook(file):
+        return open_book(Workbook(file), sheet)
+    return Book(file.name, [read_delimited(file, encoding)])
+
+
+def _names_hold_positions(table: Table) -> bool:
+    faces = table.find("face")
+    return bool(
+        faces
+        and not table.find("chainage")
+        and matching(faces.text, r"(?i)[\d.] ?(\+ ?\d|[m米]处?[)）]?$)").any()
+    )
 
 
 def _with_surroundings(grid: SheetCells, body: Body, choices: Choices, sha256: str, strict: bool) -> Table:

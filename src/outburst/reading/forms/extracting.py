@@ -16,6 +16,7 @@ from outburst.reading.forms.labels import (
     HOLE,
     KEYS,
     LENGTH,
+    MEASURES_KINDS,
     TEST_KEYS,
     is_a_check,
     names_a_face_reading,
@@ -27,7 +28,6 @@ from outburst.reading.forms.records import FormRecords, Slot, holds_readings, sl
 from outburst.reading.forms.sheets import NO_CELL, FormSheet
 from outburst.reading.forms.unneeded import drop_unneeded
 
-MEASURES_KINDS = ("措施", "measures")
 _DRILLING = (LENGTH, ANGLE, DIP)
 
 

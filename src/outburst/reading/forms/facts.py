@@ -47,9 +47,10 @@ _DATE = re.compile(
 _SHORT_DATE = re.compile(
     r"(?:(0?[1-9]|1[0-2])[-._月]|(0[1-9]|1[0-2])(?=\d\d(?!\d)))([0-3]?\d)(?![\d.])|([0-3]?\d)[日号](?!孔)"
 )
+_NUMBERING = re.compile(r"^\(?[\d一二三四五六][、.)] ?")
 _OWNER = re.compile(r".*(?:公司|集团|矿业|矿)")
 _PLACE = r"巷道?|顺槽|切眼|石门|[上下]山|工作面|[采掘]面|掘进面|面|[风机运]道|联络道|斜井|立井"
-_FACE = re.compile(rf"[^ ,;:、]*(?:{_PLACE})(?:\(?[东南西北上下里外]段\)?)?")
+_FACE = re.compile(rf"(?:(?!距)[^ ,;:、在])*(?:{_PLACE})(?:\(?[东南西北上下里外]段\)?)?")
 _ANY_FACE = re.compile(
     rf"(?:{_PLACE}|[煤岩半]|掘进|采[煤掘]|回采|综[采掘放]|炮[采掘]|揭煤|井|突出|煤层|防突|[各与及(、)])+"
 )
@@ -68,6 +69,7 @@ _FACE_AT = re.compile(
 _ANY_ADVANCE = re.compile(r"(?:进尺|推进度) ?(?:[(/] ?[m米]\)?)?")
 # A longwall's position is given in both of its gate roads.
 _TWO_ENDS = re.compile(r"(\D{1,3}[巷槽道头]:? ?[\d.]+ ?[m米]?)[ ,;/]*\D{1,3}[巷槽道尾]:? ?[\d.]+ ?[m米]?")
+DISTANCE_FROM = re.compile(r"距(?![^ ]*(?:断层|构造|煤层))[^\d ,;。()]{1,8}\d[\d.]* ?[m米]")
 _ANY_LENGTH = re.compile(r"(?i)(?:长度|length) ?(?:[(/] ?[m米]\)?)?")
 _ANY_PLACE = re.compile(r"(?i)位置|孔位|测点|position|side")
 _ANYWHERE = re.compile(r"(?i)位置|location|position|place")
@@ -93,6 +95,20 @@ def is_title(text: str) -> bool:
 
 def may_be_a_chainage(header: str) -> bool:
     return key_of(header) == "face" and bool(_ANYWHERE.search(header))
+
+
+def keys_headed_by(header: str) -> set[str]:
+    """All that a header may stand over: 位置 may be a face, a distance or a hole."""
+    header, key = plain(header), key_of(header)
+    loosely = {
+        DEPTH: ANY_DEPTH.fullmatch(header),
+        LENGTH: key == DEPTH or ANY_DEPTH.fullmatch(header) or _ANY_LENGTH.fullmatch(header),
+        HOLE: key == "id" or _ANY_PLACE.fullmatch(header),
+        "chainage": may_be_a_chainage(header) or _ANY_ADVANCE.fullmatch(header),
+        "shift": key == "date",
+    }
+    of_measures = {"measure_count": "hole_count", "measure_depth": LENGTH}.get(key, key)
+    return {key, of_measures, *filter(loosely.get, loosely)} - {""}
 
 
 def key_by_content(header: str, values: Sequence[str]) -> str:
@@ -123,6 +139,20 @@ def key_by_content(header: str, values: Sequence[str]) -> str:
     return "chainage" if key == "face" and is_a_chainage(header, values[0]) else key
 
 
+def listed_depths(header: str) -> tuple[float, ...]:
+    """The depths that a header names for the list of readings in each of its cells.
+
+    >>> listed_depths("K1值（2、4、6m）"), listed_depths("S（2～4m逐米）")
+    ((2.0, 4.0, 6.0), (2.0, 3.0, 4.0))
+    """
+    if each_metre := re.search(
+        r"(\d{1,2}) ?m? ?[-~至] ?(\d{1,2}) ?[m米].{0,2}(?:[逐每]1?[米m]|each m)", plain(header)
+    ):
+        return tuple(map(float, range(int(each_metre[1]), int(each_metre[2]) + 1)))
+    listed = re.search(r"\((?:\d{1,2} ?m?[、,] ?)+\d{1,2} ?[m米]处?\)", plain(header))
+    return tuple(map(float, re.findall(r"\d+", listed[0]))) if listed else ()
+
+
 def is_a_chainage(header: str, value: str) -> bool:
     """Whether a 位置 is a distance along the roadway, and not the roadway's name.
 
@@ -146,7 +176,12 @@ def facts_in(cells: Sequence[tuple[int, str]]) -> list[Fact]:
         elif label.sort == NAME or (label.sort == READING and waiting and _is_a_value(waiting[-1][1])):
             pairs = [(plain(text), "")]
         else:
-            facts += [Fact(key, value, column) for key, value in named_in(text)]
+            # Among other words, 7m and 2# are values, and head no grid.
+            captions = column == cells[0][0] or all(read_label(each).marks for _, each in cells)
+            found = named_in(text) or _position_in(text)
+            facts += [
+                Fact(key, value, column) for key, value in found if captions or key not in (HOLE, DEPTH)
+            ]
             continue
         for at, (header, value) in enumerate(pairs, 1):
             own = None
@@ -157,6 +192,11 @@ def facts_in(cells: Sequence[tuple[int, str]]) -> list[Fact]:
                     value += waiting.pop()[1]
             facts += _labelled(header, value, column, own)
     return facts
+
+
+def _position_in(text: str) -> list[tuple[str, str]]:
+    """距三岔门354米 needs no label."""
+    return [("chainage", plain(text))] if DISTANCE_FROM.fullmatch(plain(text)) else []
 
 
 def _labelled(header: str, value: str, column: int, label: int | None) -> Iterator[Fact]:
@@ -211,9 +251,14 @@ def named_in(title: str) -> tuple[tuple[str, str], ...]:
     label = read_label(title)
     if label.sort in (MARK, CIRCUMSTANCE, READING):
         return (*label.marks, *([(QUANTITY, label.quantity)] * bool(label.quantity)))
+    heading = read_label(_NUMBERING.sub("", plain(title)).partition(" ")[0])
+    if heading.sort == READING and not heading.marks and "=" not in title:
+        return ((QUANTITY, heading.quantity),)
     found = tuple(names_in(plain(title)))
     if is_title(title):
         return (*found, (TITLE, ""))
+    if {"date", "face"} <= dict(found).keys():  # A sentence that reports a test.
+        return (*found, *(("chainage", distance) for distance in DISTANCE_FROM.findall(plain(title))[:1]))
     # Anything else is a note, unless it is no more than these names.
     rest = plain(title)
     for _, value in found:

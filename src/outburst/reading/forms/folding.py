@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from outburst.arrays import Floats, Ints
+from outburst.arrays import Floats, Ints, Mask
 from outburst.findings import Finding
 from outburst.language import say
-from outburst.reading.forms.labels import DEPTH, HOLE, TEST_KEYS
+from outburst.reading.forms.labels import ANGLE, DEPTH, HOLE, LENGTH, MEASURES_KINDS, TEST_KEYS
 from outburst.reading.places import Places, SheetRows, row_numbers
 from outburst.reading.table import Column, Table
 
@@ -20,7 +20,7 @@ def folded(long: Table) -> Table:
     """Each row has its worst readings. A hole or depth is left out where a row has several."""
     assert long.places is not None
     starts = np.sort(long.row_places(), axis=1)
-    distinct = np.diff(starts, axis=1, prepend=-1) > 0
+    distinct = (np.diff(starts, axis=1, prepend=-1) > 0) & ~_are_stated_measures(long)[:, None]
     homes, rows = np.unique(starts[distinct], return_inverse=True)
     if len(homes) == len(rows) == len(long) and (np.diff(long.places.homes) > 0).all():
         return long
@@ -48,6 +48,18 @@ def folded(long: Table) -> Table:
         sheet_rows=sheet_rows,
         unfold=partial(replace, long),
     )
+
+
+def _are_stated_measures(long: Table) -> Mask:
+    """A mere count of measure holes beside a test is for the ledger, and is no row to judge."""
+    stated = np.zeros(len(long), np.bool_)
+    if kind := long.find("kind"):
+        stated = kind.text.is_in(MEASURES_KINDS).fill_null(False).to_numpy().copy()
+        for column in long.columns:
+            if column.key not in (*TEST_KEYS, "hole_count", LENGTH, ANGLE):
+                stated &= column.text.is_null().to_numpy()
+            stated &= ~column.unreadable
+    return stated & ~stated.all()
 
 
 def between_samples(long: Table) -> Table:

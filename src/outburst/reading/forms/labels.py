@@ -34,9 +34,10 @@ KIND = (
     r"(?:措施)?(?:效果检验|[效校]检)|预测|(?:区域)?验证|(?:防突)?措施(?=钻?孔)|排放(?=钻?孔)"
     r"|\b(?:effect[ _]check|prediction|verification|measures?(?= holes?))\b"
 )
+MEASURES_KINDS = ("措施", "measures")
 MEASURES = re.compile(r"(?:防突)?措施孔?|排放钻?孔?|measures?", re.I)
 SHIFT = (
-    r"(?:[早中晚夜白]|[零八四08]点|十六点|16点|4点)班|[零八四]点"
+    r"(?:[早中晚夜白]|(?<=[日号 ])[一二三]|[零八四08]点|十六点|16点|4点)班|[零八四]点"
     r"|\b(?:day|night|morning|afternoon|evening) shift\b"
 )
 DAY = r"(?:\d{4} ?年 ?)?\d{1,2} ?月 ?\d{1,2} ?[日号]|(?:19|20)\d\d[-/.]\d{1,2}[-/.]\d{1,2}"
@@ -59,18 +60,23 @@ _MARKS = [
             rf"(?:\b(?:bore)?hole|钻?孔号?|{_START}(?:no\.?|bh|zk))[ _#:]*"
             rf"(?:no\.? ?)?(\d{{1,2}})(?![\d.])[#号]?"
             rf"|第?(?<![\d.])(\d{{1,2}}|{_HAN_NUMBER}|{_START}[a-e]|{_START}i{{1,3}}) ?"
-            r"(?:[#号] ?(?:钻?孔(?![深长径])|眼|(?:bore)?hole)?(?! ?煤)"
+            r"(?:[#号] ?(?:钻?孔(?![深长径])|眼|(?:bore)?hole)?(?! ?[煤层架])"
             r"|钻?孔(?![深长径])|(?:st|nd|rd|th) hole)"
+            r"|^[检预测验](\d{1,2})(?![\d.])[#号]?孔?"
             r"|# ?(\d{1,2})(?![\d.])|\b(?:bore)?hole ([a-e])\b"
             r"|正?([左中右][上下]?|[上下](?=[部孔帮]))(?:帮|侧|边|部|间|心|线)?(?:钻?孔(?![深长径]))?"
             r"|\b(left|middle|mid|cent(?:re|er)|right)\b(?: (?:side|rib))?(?: hole\b)?",
         ),
     )
 ]
+# A hole's side after its number, as in 1#孔(左), is a second name for it.
+_SIDE = re.compile(
+    r"(?i)^ ?\(? ?(?:正?[左中右上下](?:帮|侧|边|部|间)?孔?|left|middle|cent(?:re|er)|right)(?: ?\)|$|(?= ))"
+)
 ANY_DEPTH = re.compile(r"(?i)(?:深度|测段|孔段|depth|interval) ?(?:[(/] ?[m米]\)?)?")
 _PAIR = re.compile(r"\d+\.\d+ ?/ ?(?:[\d.]+|-*)|\d+ ?/ ?(?:\d+\.\d+|-*)")
 _OUTSIDE_BRACKETS = re.compile(r"/(?![^(]*\))")
-_DRILLED = re.compile(r"([^\d,;、():+-]+):? ?([-+]?\d+(?:\.\d+)?) ?(°|度|m\b|米)[,;、 ]*")
+_DRILLED = re.compile(r"([^\d,;、():+-]*):? ?([-+]?\d+(?:\.\d+)?) ?(°|度|m\b|米)[,;、 ]*")
 _AMOUNT = re.compile(r"[-+<>]?[\d.]+ ?(\D.*)")
 _INDEX = re.compile(r"(.*?(?:[^\W\d_]|[)\ue001\ue002]))[-_ ]?(?:\((\d{1,2})\)|(\d{1,2}))( ?[(/].*|max)?")
 _SUMMARIES = {
@@ -155,6 +161,13 @@ def read_label(cell: str) -> Label:
         return Label(PROMPT, text)
     if len(text) > 2 * LONGEST_LABEL:
         return Label(WORDS, text)
+    if (
+        re.search(r"\d[、,~]", (whole := understand(text)).aside)
+        and whole.indicator
+        and whole.indicator.key in FACE_READINGS
+        and re.search("[、,逐每]", whole.aside)
+    ):
+        return Label(READING, text)  # K1(2、4、6m) heads a list of readings, and is of no one depth.
     return _corner(text) or _marked(text) or _unmarked(text)
 
 
@@ -165,7 +178,8 @@ def _as_drilled(text: str) -> Label | None:
         return None
     marks = {}
     for header, value, unit in stated:
-        key = LENGTH if (key := key_of(header.strip())) in (DEPTH, "depth") else key
+        key = key_of(header.strip()) if header.strip() else ANGLE
+        key = LENGTH if key in (DEPTH, "depth") else key
         if key in marks or key not in ((ANGLE, DIP) if unit in "°度" else (LENGTH,)):
             return None
         marks[key] = value
@@ -211,7 +225,9 @@ def _marked(text: str) -> Label | None:
             marks.append(
                 (key, _HAN_NUMBERS.get(value, value.lstrip("0") if value.isdigit() and int(value) else value))
             )
-            rest = _LEFT_OVER.sub("", f"{rest[: match.start()]} {rest[match.end() :]}".strip())
+            after = rest[match.end() :]
+            after = _SIDE.sub("", after) if key == HOLE and not _SIDE.fullmatch(match[0]) else after
+            rest = _LEFT_OVER.sub("", f"{rest[: match.start()]} {after}".strip())
     if match := _INDEX.fullmatch(rest):
         name = match[1] + (match[4] or "")
         if (

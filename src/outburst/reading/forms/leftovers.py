@@ -11,7 +11,18 @@ from outburst.catalogue.spelling import plain, squash
 from outburst.language import Text, say
 from outburst.reading.cells import absence
 from outburst.reading.forms.extracting import Extracted, is_of_readings
-from outburst.reading.forms.labels import FILLER, MARK, NAME, READING, UNIT, paired, read_label
+from outburst.reading.forms.labels import (
+    CIRCUMSTANCE,
+    FILLER,
+    HOLE,
+    MARK,
+    MEASURES,
+    NAME,
+    READING,
+    UNIT,
+    paired,
+    read_label,
+)
 from outburst.reading.forms.layouts import READING_NAMES, area_of, cell_name
 from outburst.reading.forms.records import holds_readings, slot_of
 from outburst.reading.forms.sheets import FormSheet
@@ -57,13 +68,11 @@ class Leftovers:
         sheet, used = self.sheet, form.passed_over | {cell for _, cell in form.limits}
         for records in form.parts:
             used.update(*records.fields.values())
-            for cells in (
-                records.homes,
-                *(each for slot, each in records.fields.items() if holds_readings(slot)),
-            ):
-                for at, cell in enumerate(cells, start):
-                    if cell:
-                        self._beside[sheet.position(cell)[0]].append(at)
+            for slot, cells in records.fields.items():
+                if holds_readings(slot) or (slot == HOLE and not any(map(holds_readings, records.fields))):
+                    for at, cell in enumerate(cells, start):
+                        if cell:
+                            self._beside[sheet.position(cell)[0]].append(at)
             start += len(records)
         for cell in {sheet.sources.get(cell, cell) for cell in used}:
             if (whole := sheet.whole(cell)) == cell:
@@ -102,8 +111,8 @@ class Leftovers:
                 heads = squash(label.quantity or text) in headers or names_one_of(
                     text, keys - {READING_NAMES}
                 )
-                known = heads or label.sort in (FILLER, MARK, UNIT) or _names_a_pair(text, keys)
-            if known:
+                known = heads or label.sort in (FILLER, MARK, UNIT, CIRCUMSTANCE) or _names_a_pair(text, keys)
+            if known or (MEASURES.fullmatch(text) and any(mark.measures for mark in marks)):
                 self._accounted.add(cell)
             elif area.top >= top and label.sort != NAME:
                 self._unknown_labels.add(cell)
@@ -144,15 +153,23 @@ class Leftovers:
             return
         for numbers, group in groupby(left, forms_of):
             cells = list(group)
-            texts = [self.texts[cell] or "" for cell in cells]
-            if len(texts) == 1 and texts[0] in _QUESTIONS:
-                texts[0] += ":"
+            text = self._sentence(cells)
             if row in self._beside:
-                yield self._remark(as_sentence(texts), "note", cells, np.unique(self._beside[row]))
+                yield self._remark(text, "note", cells, np.unique(self._beside[row]))
             else:
                 kind = "title" if row < self._tops[numbers[0] if numbers else 0] else "note"
                 spot = f"{self.forms[numbers[0] if numbers else 0].layout.id} {kind}"
-                yield self._remark(as_sentence(texts), kind, cells, self._of_forms(numbers), spot)
+                yield self._remark(text, kind, cells, self._of_forms(numbers), spot)
+
+    def _sentence(self, cells: list[int]) -> str:
+        """A label whose value was taken does not get the next cell for a value."""
+        runs: list[list[str | None]] = []
+        for before, cell in zip([None, *cells], cells, strict=False):
+            if before is None or any(self.texts[before + 1 : cell]):
+                runs.append([])
+            runs[-1].append(self.texts[cell])
+        text = "; ".join(map(as_sentence, runs))
+        return text + ":" * (text in _QUESTIONS)
 
     def _of_forms(self, numbers: Sequence[int]) -> Ints | None:
         rows = np.concatenate([self._records[number] for number in dict.fromkeys(numbers)] or [[]])

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec import structs
 
 from outburst.arrays import Ints, Mask
-from outburst.reading.forms.labels import DEPTH, HOLE, KEYS, TEST_KEYS
+from outburst.reading.forms.labels import ANGLE, DEPTH, DIP, HOLE, KEYS, LENGTH, TEST_KEYS
 from outburst.reading.forms.layouts import READING_NAMES, Area, Mark
 from outburst.reading.forms.sheets import NO_CELL, FormSheet
-from outburst.reading.forms.values import value_in
+from outburst.reading.forms.values import named_values, value_in
 from outburst.reading.places import ROW
 
 COORDINATES = (*KEYS, READING_NAMES)
@@ -65,6 +65,11 @@ def _line(sheet: FormSheet, mark: Mark, area: Area) -> MarkedCells:
         for at, cell in enumerate(cells):
             if not texts[cell]:
                 values[at] = values[at - 1] if at and mark.runs == "across" else NO_CELL
+    elif key in (LENGTH, ANGLE, DIP) and mark.part == "named" and mark.runs == "down":
+        # In lines of text, how a hole was drilled is said once, in the line that names it.
+        for at, cell in enumerate(cells[1:], 1):
+            if not values[at] and HOLE not in named_values(texts[cell] or ""):
+                values[at] = values[at - 1]
     return MarkedCells(mark, area, key, np.array(values, dtype=np.int64))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
-from outburst.reading.forms.facts import facts_in, names_in
+from outburst.reading.forms.facts import DISTANCE_FROM, facts_in, keys_headed_by, names_in
 from outburst.reading.forms.labels import (
     ABSENT,
     CIRCUMSTANCE,
@@ -30,11 +30,11 @@ _NUMBER_AFTER_A_NAME = re.compile(
     r"(?i)(?:[=:为] ?|(?<=[一-鿿 ]))([<>]?[-+]?\d[\d.]*(?: ?(?:[a-z]+/[a-z]+|[km]?pa|mm|cm|m|米|°|个))?)"
     r"(?![\w.]?\d)"
 )
-_LEADING_DEPTH = re.compile(r"(\d{1,2}(?:\.\d)?) ?[m米]\b")
+_LEADING_DEPTH = re.compile(r"0?(\d{1,2}(?:\.\d)?) ?[m米]\b")
 _LEADING_HOLE = re.compile(r"\S*[孔#]")
-_DISTANCE_FROM = re.compile(r"距[^\d ,;。()]{1,8}\d[\d.]* ?[m米]")
 _BETWEEN_READINGS = re.compile(r" ?[、,;/] ?| ")
 _BETWEEN_WORDS = re.compile(r"[\x00:=,;、。|]|(?<![a-z\d]) | (?![a-z\d])", re.I)
+_OTHER_END = re.compile(r"[风机运回上下]{1,2}[巷槽道尾] ?[\d.]+ ?[m米]?")  # Of a longwall.
 LONGEST_CONTEXT = 4
 
 
@@ -56,7 +56,7 @@ def value_in(text: str | None, mark: Mark) -> str | None:
     label = read_label(text)
     if label.sort == MARK:
         return dict(label.marks).get(key, None if label.summary else text)
-    return None if label.sort in (NAME, FILLER) else text
+    return None if label.sort in (NAME, FILLER) else plain(text) if label.sort == FIGURE else text
 
 
 def _cut(text: str, part: Part) -> str | None:
@@ -75,7 +75,7 @@ def named_values(cell: str) -> dict[str, str]:
     """What a cell names, by catalogue key.
 
     >>> named_values("04m  S=2.4  K1=0.10")
-    {'cuttings': '2.4', 'k1': '0.10', 'hole_depth': '04'}
+    {'cuttings': '2.4', 'k1': '0.10', 'hole_depth': '4'}
     """
     label, text = read_label(cell), plain(cell)
     if label.sort in _LABELLING or (label.sort == NAME and label.marks):
@@ -91,7 +91,7 @@ def named_values(cell: str) -> dict[str, str]:
         found[DEPTH] = depth[1]
     elif (hole := _LEADING_HOLE.match(text)) and HOLE in (marks := dict(read_label(hole[0]).marks)):
         found[HOLE] = marks[HOLE]
-    if distance := _DISTANCE_FROM.search(text):
+    if distance := DISTANCE_FROM.search(text):
         found["chainage"] = distance[0]
     labelled = {fact.key: fact.value for fact in reversed(facts_in([(0, cell)])) if fact.value}
     return dict(names_in(text)) | found | labelled
@@ -142,14 +142,13 @@ def is_only_labels(cell: str, values: Sequence[str], keys: set[str]) -> bool:
     for value in sorted(values, key=len, reverse=True):
         rest = rest.replace(plain(value), "\x00", 1)
     for word in filter(squash, _BETWEEN_WORDS.split(rest)):
-        if not (squash(word) in UNITS or names_one_of(word, keys) or re.fullmatch("第|号?钻?孔|[×x]", word)):
+        is_a_label = squash(word) in UNITS or names_one_of(word, keys) or re.fullmatch("第|号?钻?孔|x", word)
+        if not (
+            is_a_label or word.strip("/") in values or ("chainage" in keys and _OTHER_END.fullmatch(word))
+        ):
             return False
     return True
 
 
 def names_one_of(label: str, keys: set[str]) -> bool:
-    """位置 may head a distance, and 孔深 a full length."""
-    key = key_of(label.strip(" :：()/"))
-    return bool(
-        {key, {"face": "chainage", "advance": "chainage", DEPTH: LENGTH, "depth": DEPTH}.get(key)} & keys
-    )
+    return bool(keys_headed_by(label.strip(" :：/").removeprefix("(")) & keys)

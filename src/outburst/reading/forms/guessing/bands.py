@@ -26,10 +26,12 @@ from outburst.reading.forms.labels import (
     read_label,
 )
 from outburst.reading.forms.sheets import FormSheet
+from outburst.reading.header_rows import Row
 
 # What a row is.
 EMPTY, LOOSE, HEADING, NAMES, SERIES, DATA = "empty", "loose", "heading", "names", "series", "data"
 MOST_HEADING_ROWS = 12
+_AMOUNT = re.compile(r"(?i)\d ?(?:[cm]?m|米|%|个|h|小时|日)(?![a-z])")
 
 
 @dataclass
@@ -118,6 +120,8 @@ def role_of(sheet: FormSheet, row: int) -> str:
     labels = labels_in(sheet, row)
     if sorts[0] in (NAME, READING) and _are_pairs(sheet, row, labels):
         return LOOSE
+    if _has_labelled_amounts(sheet.rows[row], labels):
+        return LOOSE
     if sorts[0] == WORDS and PROMPT in sorts and FIGURE not in sorts.partition(PROMPT)[0]:
         return LOOSE
     series = re.fullmatch(
@@ -132,9 +136,41 @@ def role_of(sheet: FormSheet, row: int) -> str:
         ):
             return HEADING
         return SERIES if series else DATA
-    if _are_labels(sorts, [label for _, label in labels]):
+    if _are_labels(sorts, [label for _, label in labels]) or _heads_named_readings(sheet, row):
         return HEADING
     return SERIES if series else NAMES if sorts[0] in (NAME, FILLER) else DATA
+
+
+def _has_labelled_amounts(cells: Row, labels: list[tuple[int, Label]]) -> bool:
+    """Whether a row is words each followed by a value with its unit: 风量 | 420m³/min | 剩余超前距 | 3.2m.
+
+    A heading may have the label of a whole section before it, and a row of readings has bare numbers.
+    """
+    sorts = "".join(label.sort for _, label in labels)
+    texts = [plain(cells[column] or "") for column, _ in labels]
+    if READING in sorts or texts[0][:1].isdigit() or sorts[0] == MARK:
+        return False
+    for start in range(1 + (sorts[0] in (CIRCUMSTANCE, NAME))):
+        names, values = sorts[start::2], texts[start + 1 :: 2]
+        worded = set(names[: len(values)]) <= {NAME, WORDS, PROMPT} and not any(
+            re.search(r"\d", text) for text in texts[start::2][: len(values)]
+        )
+        with_units = sum(bool(_AMOUNT.search(value)) for value in values)
+        if worded and len(values) > 1 and with_units:
+            return not any(label.sort == NAME for _, label in labels[start + 1 :: 2])
+    return False
+
+
+def _heads_named_readings(sheet: FormSheet, row: int) -> bool:
+    """… | 指标 | 实测值 over … | K1 | 0.2: each row below names its own reading."""
+    below = sheet.sorts[row + 1] if row + 1 < len(sheet.rows) else ""
+    at = below.find(READING)
+    return (
+        at > 0
+        and sheet.sorts[row][at] in (FILLER, NAME, WORDS)
+        and FIGURE in below[at:]
+        and NAME in sheet.sorts[row]
+    )
 
 
 def _may_head_numbers(labels: list[tuple[int, Label]], figures: list[str]) -> bool:
@@ -155,7 +191,11 @@ def _are_labels(sorts: str, labels: list[Label]) -> bool:
     keys = Counter(key for label in labels for key, _ in label.marks)
     across = sorts.count(READING) > 1 or any(count > 1 for count in keys.values())
     if sorts[0] in (NAME, FILLER) and not labels[0].summary:
-        return across or bool({READING, MARK} & set(sorts)) or (labels[0].key == HOLE and NAME in sorts[1:])
+        return (
+            across
+            or bool({READING, MARK} & set(sorts))
+            or (HOLE in [label.key for label in labels[: 1 + (sorts[0] == FILLER)]] and sorts.count(NAME) > 1)
+        )
     return across or (READING in sorts and sorts.count(NAME) + sorts.count(READING) > 1 and sorts[0] != MARK)
 
 
@@ -288,7 +328,7 @@ def _continues(sheet: FormSheet, row: int, heading: list[int]) -> bool:
 
 def _is_of_the_body(sheet: FormSheet, row: int, role: str, band: Band) -> bool:
     if role in (DATA, SERIES):
-        return True
+        return not _is_a_footer(sheet, row, band)
     if role != LOOSE:
         return False
     (column, label), *others = labels_in(sheet, row)
@@ -306,6 +346,41 @@ def _is_of_the_body(sheet: FormSheet, row: int, role: str, band: Band) -> bool:
     if label.sort == READING:
         return adjacent and READING not in (other.sort for _, other in others)
     return adjacent and len(others) == 1 and label.key in ("hole_angle", "hole_dip", DEPTH)
+
+
+def _is_a_footer(sheet: FormSheet, row: int, band: Band) -> bool:
+    """Whether a row such as 矿总工程师批示 | 同意 has words where the rows above have numbers.
+
+    A face's name before readings that could not be taken stands under other names.
+    """
+    if not band.body:
+        return False
+    sorts, above = sheet.sorts[row], sheet.sorts[band.body[0]]
+    start = len(sorts) - len(sorts.lstrip())
+    if sorts[start] == FILLER and READING in sorts and READING not in above:  # 最大值 | K1 | 0.29 | S | 3.6
+        return True
+    numbers = [sorts[at] for at, sort in enumerate(above) if sort == FIGURE and at > start]
+    lacks_numbers = numbers.count(FIGURE) + numbers.count(ABSENT) < len(sorts.replace(BLANK, "")) / 2
+    is_named_alike = above[start] == WORDS or (above[start] in (NAME, READING) and FIGURE in numbers)
+    return (
+        sorts[start] in (WORDS, NAME, FILLER)
+        and lacks_numbers
+        and not is_named_alike
+        and not _is_an_attribute(sheet, row, start)
+    )
+
+
+def _is_an_attribute(sheet: FormSheet, row: int, column: int) -> bool:
+    """A row such as 方位角 or 动力现象 that has a value for each hole."""
+    label = read_label(sheet.rows[row][column] or "")
+    values = sheet.sorts[row][column + 1 :].replace(BLANK, "")
+    if label.summary:
+        return FIGURE in values
+    return (
+        len(values) > 1
+        and NAME not in values
+        and (label.sort == NAME or "°" in "".join(filter(None, sheet.rows[row])))
+    )
 
 
 def _restates(sheet: FormSheet, row: int) -> bool:

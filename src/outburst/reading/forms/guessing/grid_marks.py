@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from outburst.catalogue import understand
-from outburst.reading.forms.guessing.headings import SIDE
-from outburst.reading.forms.guessing.lines import Block, Line
+from outburst.reading.forms.guessing.lines import SIDE, Block, Line
 from outburst.reading.forms.guessing.numbering import settle_numbering
 from outburst.reading.forms.labels import (
+    ANGLE,
     DEPTH,
     HOLE,
     KEYS,
@@ -24,7 +24,8 @@ from outburst.reading.forms.layouts import READING_NAMES, READINGS, Area, Direct
 from outburst.reading.forms.records import slot_of
 from outburst.reading.forms.sheets import FormSheet
 
-_OF_MEASURES = {"hole_count": "hole_count", DEPTH: LENGTH, LENGTH: LENGTH, "hole_angle": "hole_angle"}
+_OF_MEASURES = {"hole_count": "hole_count", DEPTH: LENGTH, LENGTH: LENGTH, ANGLE: ANGLE}
+_OF_MEASURES |= {"measure_count": "hole_count", "measure_depth": LENGTH}
 
 
 class GridMarks:
@@ -73,7 +74,9 @@ class GridMarks:
     @property
     def has_only_letters(self) -> bool:
         """S1 and S2 with no other reading beside them may be anything."""
-        meanings = {understand(line.quantity) for line in self.readings}
+        meanings = {
+            understand(name) for line in self.readings for name in paired(line.quantity) or [line.quantity]
+        }
         return len(meanings) == 1 and all(meaning.tentative for meaning in meanings)
 
     def _forget_idle_kinds(self) -> None:
@@ -81,10 +84,9 @@ class GridMarks:
         kinds = {self.texts[line.marks["kind"]] for line in self.readings if "kind" in line.marks}
         for line in self.named:
             if self.readings and "kind" in line.marks and self.texts[line.marks["kind"]] not in kinds:
-                kind = self.texts[line.marks.pop("kind")] or ""
-                line.is_of_measures = bool(MEASURES.fullmatch(kind))
-                if not (line.is_of_measures and key_of(line.quantity) in _OF_MEASURES):
-                    line.quantity, line.is_of_measures = line.written or line.quantity, False
+                line.is_of_measures |= bool(MEASURES.fullmatch(self.texts[line.marks.pop("kind")] or ""))
+                line.quantity = line.quantity if line.is_of_measures else line.written or line.quantity
+            line.is_of_measures &= self.has_readings and key_of(line.quantity) in _OF_MEASURES
 
     def _notes_among_labels(self) -> set[int]:
         """Words that stand where a label would, but label nothing, are a note."""
@@ -164,6 +166,7 @@ class GridMarks:
                 holds = first.quantity if column is None else READINGS
                 for header, part in _halves(holds, paired(holds)):
                     depths = first.depths if not part else ()
+                    header = header[: header.rindex("(")] if depths else header
                     yield Mark(area, header, runs, part, depths, summary or first.summary)  # type: ignore[arg-type]
 
     def _column_of_names(self) -> int | None:

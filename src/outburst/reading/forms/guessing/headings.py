@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection
 
 from outburst.catalogue.spelling import fold, plain
-from outburst.reading.forms.facts import key_by_content
+from outburst.reading.forms.facts import key_by_content, listed_depths
 from outburst.reading.forms.guessing.bands import SERIES, Band, figures_in, labels_in, role_of
-from outburst.reading.forms.guessing.lines import Block, Line
+from outburst.reading.forms.guessing.lines import SIDE, Block, Line
 from outburst.reading.forms.labels import (
     DEPTH,
     FIGURE,
@@ -15,6 +15,7 @@ from outburst.reading.forms.labels import (
     INDEX,
     KEYS,
     MARK,
+    MEASURES,
     NAME,
     READING,
     UNIT,
@@ -27,7 +28,6 @@ from outburst.reading.forms.labels import (
 from outburst.reading.forms.sheets import FormSheet
 from outburst.reading.header_rows import joined_name
 
-SIDE = "side"  # A label such as 左 over the numbers of its holes.
 _OF_A_HOLE = (DEPTH, "hole_length", "hole_angle", "hole_dip")
 
 
@@ -98,7 +98,12 @@ def _spread(sheet: FormSheet, levels: list[tuple[int, dict[int, tuple[Label, int
                 if (
                     heads
                     and not apart
-                    and (label.sort != NAME or label.key in (HOLE, DEPTH, "") or below.sort != NAME)
+                    and (
+                        label.sort != NAME
+                        or label.key in (HOLE, DEPTH, "")
+                        or below.sort != NAME
+                        or MEASURES.fullmatch(label.quantity)
+                    )
                 ):
                     level[column] = level[column - 1]
 
@@ -117,7 +122,7 @@ def _column(
         later = {key for each, _, _ in parts[at + 1 :] for key, _ in each.marks}
         if label.sort == NAME and label.key in KEYS and later & {label.key, INDEX}:
             line.hint = label.key
-        elif label.quantity:
+        elif label.quantity and not (MEASURES.fullmatch(label.quantity) and parts[at + 1 :]):
             words.append((label.quantity, cell))
         line.summary = label.summary or line.summary
         line.hint = line.hint or (axis if INDEX in dict(label.marks) else "")
@@ -128,6 +133,12 @@ def _column(
     if words and not (len(words) == 1 and read_label(words[0][0]).sort == UNIT and line.marks):
         line.quantity = joined_name([text for text, _ in words])
     line.is_reading = names_a_face_reading(line.quantity)
+    line.depths = listed_depths(line.written) if line.is_reading else ()
+    line.is_of_measures = any(
+        MEASURES.fullmatch(text)
+        for label, _, _ in parts[:-1]
+        for text in (label.quantity, *dict(label.marks).values())
+    ) or key_of(line.quantity) in ("measure_count", "measure_depth")
     if line.marks and fold(line.written) in expected:  # The user has said what this very column is.
         return Line(column, line.written)
     return line

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+SIDE = "side"  # A second name of a hole, such as 左 beside its number.
+
 
 @dataclass(slots=True)
 class Line:

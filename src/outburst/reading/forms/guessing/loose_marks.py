@@ -7,7 +7,7 @@ from msgspec import structs
 
 from outburst.catalogue import INDICATORS
 from outburst.catalogue.spelling import plain
-from outburst.reading.forms.facts import Fact
+from outburst.reading.forms.facts import QUANTITY, Fact
 from outburst.reading.forms.guessing.surroundings import LooseRow, Setting
 from outburst.reading.forms.labels import ANGLE, DEPTH, DIP, HOLE, LENGTH, TEST_KEYS, UNIT, key_of, read_label
 from outburst.reading.forms.layouts import MONTH, Area, Mark, cell_name
@@ -52,14 +52,18 @@ def fact_marks(
     marks, labels, taken = [], {}, {mark.cells for mark in measures}
     one_hole = HOLE in setting.facts and HOLE not in keys
     for key, (fact, row) in setting.facts.items():
+        if key == QUANTITY:
+            labels[cell_name(row, fact.column)] = rows[row][fact.column] or ""
         if not (key in _GIVEN or (one_hole and key in _OF_ONE_HOLE)) or (key in keys and key != DEPTH):
             continue
         mark, own = _fact_mark(rows[row], row, fact)
         if key == DEPTH and (DEPTH in keys or LENGTH in keys):
             mark = structs.replace(mark, holds=LENGTH)
-        if mark.cells not in taken and mark.key not in keys:
-            marks += [mark] * bool(fact.value)
-            labels |= own if fact.value else {}
+        # Beside another label, 孔深 heads a column, and states nothing.
+        stated = fact.value and (key in (*TEST_KEYS, HOLE) or re.search(r"\d|无", fact.value))
+        if stated and mark.cells not in taken and mark.key not in keys:
+            marks.append(mark)
+            labels |= own
     return marks, labels
 
 
@@ -76,9 +80,10 @@ def _fact_mark(cells: Sequence[str | None], row: int, fact: Fact) -> tuple[Mark,
     return structs.replace(mark, part=part_giving(value, text, mark)), labels
 
 
-def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> list[Mark]:
+def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> tuple[list[Mark], dict[str, str]]:
     """The number and depth of the measure holes, in a sentence or in labelled cells."""
     found: dict[str, Mark] = {}
+    labels = {}
     mentioning = {row.row for row in rows if any(_MENTIONS_MEASURES.search(text) for _, text in row.cells)}
     for row in rows:
         names = _BESIDE_MEASURES if {row.row, row.row + 1} & mentioning else _OF_MEASURES
@@ -87,15 +92,16 @@ def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> list[Mark]:
             if key and not re.search("[验检测]", text):
                 beside = [(row.row, after) for after, _ in row.cells[at + 1 : at + 2]]
                 for position in (*beside, (row.row + 1, column)):
-                    if sheet.within(Area(*position, *position)) and _is_an_amount(sheet, *position):
-                        found.setdefault(key, Mark(cell_name(*position), key, measures=True))
+                    if key not in found and _is_an_amount(sheet, *position):
+                        found[key] = Mark(cell_name(*position), key, measures=True)
+                        labels[cell_name(row.row, column)] = text
             for mark in _measures_in_words(cell_name(row.row, column), text):
                 found.setdefault(mark.holds, mark)
-    return list(found.values())
+    return list(found.values()), labels
 
 
 def _is_an_amount(sheet: FormSheet, row: int, column: int) -> bool:
-    return bool(_AN_AMOUNT.fullmatch(plain(sheet.rows[row][column] or "")))
+    return row < len(sheet.rows) and bool(_AN_AMOUNT.fullmatch(plain(sheet.rows[row][column] or "")))
 
 
 def _measures_in_words(cell: str, written: str) -> Iterator[Mark]:

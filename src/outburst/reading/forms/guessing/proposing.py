@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from msgspec import structs
 
 from outburst.reading.forms.facts import QUANTITY, named_by_sheet
 from outburst.reading.forms.guessing.bands import Band, find_bands
@@ -35,6 +34,7 @@ class _Grid:
     found: GridMarks
     strip: range
     measures: list[Mark] = field(default_factory=list)
+    labels: dict[str, str] = field(default_factory=dict)
 
 
 def propose(sheet: FormSheet, expected: Collection[str] = ()) -> Proposal:
@@ -120,7 +120,8 @@ def _give_measures(sheet: FormSheet, grids: list[_Grid]) -> None:
         if tested and not any(_lists_measures(sheet, grid) for grid in page):
             rows = {row.row: row for grid in page for row in (*grid.setting.above, *grid.setting.below)}
             checks = [grid for grid in tested if any(map(is_a_check, _kinds(sheet, grid)))]
-            (checks or tested)[0].measures = measure_marks(sheet, [rows[row] for row in sorted(rows)])
+            grid = (checks or tested)[0]
+            grid.measures, grid.labels = measure_marks(sheet, [rows[row] for row in sorted(rows)])
 
 
 def _layouts(sheet: FormSheet, grids: list[_Grid], general: set[int]) -> list[Layout]:
@@ -140,7 +141,7 @@ def _layouts(sheet: FormSheet, grids: list[_Grid], general: set[int]) -> list[La
         layouts.append(
             Layout(
                 extent=(*own, *around[grid.setting.form, grid.strip]),
-                labels=cells | labels,
+                labels=cells | labels | grid.labels,
                 marks=(*grid.found.marks, *facts, *grid.measures),
             )
         )
@@ -181,8 +182,8 @@ def _without_a_grid(sheet: FormSheet) -> Proposal:
     lines = {row for mark in marks if mark.runs == "down" for row in mark.area.rows}
     rows = [row for row in rows if row.row not in lines]
     keys = {mark.key for mark in marks} & {HOLE, DEPTH}
-    measures = measure_marks(sheet, rows)
+    measures, of_measures = measure_marks(sheet, rows)
     facts, more = fact_marks(sheet.rows, settings_of([rows, []], [])[0][0], keys, measures)
-    layout = Layout(labels=labels | more, marks=(*marks, *facts, *measures))
-    extent = Area(0, 0, len(sheet.rows) - 1, sheet.width - 1).name
-    return Proposal([structs.replace(layout, extent=(extent,))], [0], False)
+    extent = (Area(0, 0, len(sheet.rows) - 1, sheet.width - 1).name,)
+    layout = Layout(extent=extent, labels=labels | more | of_measures, marks=(*marks, *facts, *measures))
+    return Proposal([layout], [0], False)

@@ -7,7 +7,7 @@ from outburst.catalogue import INDICATORS
 from outburst.reading.cells import Form, parse_cell
 from outburst.reading.dates import is_date
 from outburst.reading.forms.facts import key_by_content
-from outburst.reading.forms.guessing.lines import Block, Line
+from outburst.reading.forms.guessing.lines import SIDE, Block, Line
 from outburst.reading.forms.labels import (
     ABSENT,
     BLANK,
@@ -61,7 +61,7 @@ class Stubs:
         block.needs_labels = (HOLE in keyed.values() and _name_lengths(sheet, block, rows)) or any(
             key not in block.key_headers or (key == DEPTH and not self._are_numbers(at))
             for at, key in keyed.items()
-            if key in (HOLE, DEPTH)
+            if key in (HOLE, DEPTH, SIDE)
         )
 
     def _leading(self, keyed: dict[int, str], across: bool) -> list[Line]:
@@ -189,14 +189,19 @@ def _key_columns(sheet: FormSheet, block: Block, rows: list[int]) -> dict[int, s
     for line in block.columns:
         values = [cell for row in rows[:SAMPLE] if (cell := sheet.rows[row][line.at])]
         key = key_by_content(line.quantity, values) if line.quantity and not line.is_reading else ""
+        key = "" if line.is_of_measures and any(each.is_reading for each in block.columns) else key
         if key in KEYS and len(line.marks) <= len(shared) and not line.summary and line.quantity != "名称":
             keys[line.at] = key
     headers = Counter(line.quantity for line in block.columns if line.at in keys)
+    key_of_column = {line.at: key_of(line.quantity) for line in block.columns}
     found: dict[str, int] = {}
     for line in sorted(block.columns, key=lambda line: keys.get(line.at) != key_of(line.quantity)):
         if line.at in keys and headers[line.quantity] == 1:
             found.setdefault(keys[line.at], line.at)
-    return {column: key for key, column in found.items()}
+    sides = {
+        at: SIDE for at, key in keys.items() if key == HOLE != key_of_column[at] and at != found.get(HOLE)
+    }
+    return {column: key for key, column in found.items()} | sides
 
 
 def _name_lengths(sheet: FormSheet, block: Block, rows: list[int]) -> bool:
