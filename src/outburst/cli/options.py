@@ -15,7 +15,7 @@ from outburst.language import LANGUAGES, Message, say
 Decorator = Callable[[Any], Any]
 # Files report their own faults, in the user's language.
 PATH = click.Path(path_type=Path, readable=False)
-TABLE_HELP = say("A table: CSV, TSV, xlsx, xls or ods.")
+TABLE_HELP = say("A table: CSV, TSV, xlsx, xls, ods or docx.")
 MODEL_HELP = say("A model file written by train.")
 RECORDS_HELP = say("Past records with their outcomes.")
 
@@ -62,7 +62,8 @@ def together(*options: Decorator) -> Decorator:
 
 def protect(outputs: list[Path | None], inputs: list[Path | None], keywords: dict[str, Any]) -> None:
     """Refuse to write over an argument, or over a file that an option names."""
-    protect_inputs(outputs, [*inputs, *(value for value in keywords.values() if isinstance(value, Path))])
+    named = [value for value in keywords.values() if isinstance(value, Path)]
+    protect_inputs(outputs, [*inputs, *named, *keywords.get("form", ())])
 
 
 FILE = click.argument("file", type=PATH)
@@ -95,6 +96,13 @@ READING = together(
     option("--encoding", say("The text encoding, such as gbk."), "NAME"),
     option("--map", say("Say which indicator a column holds."), "HEADER=KEY", multiple=True, callback=pairs),
     option("--unit", say("Say which unit a column is in."), "COL=UNIT", multiple=True, callback=pairs),
+    option(
+        "--form",
+        say("A saved layout, for the sheets that have its labels."),
+        "FILE",
+        type=PATH,
+        multiple=True,
+    ),
 )
 FITTING = together(
     option("--target", say("The column to forecast; by default, intensity or level."), "COL"),

@@ -1,7 +1,7 @@
 """The options of the verbs, under the names that the library, the command line and the HTTP API share.
 
 Options that name a file on this computer (``rules``, ``series``) are kept out of the classes, so that no
-request can give one.
+request can give one. A request's ``form`` is the layout itself, and never a path.
 """
 
 from pathlib import Path
@@ -16,6 +16,8 @@ from outburst.files import Source
 from outburst.language import say
 from outburst.library.boxes import listed, listed_levels, number_boxes
 from outburst.reading import ReadOptions
+from outburst.reading.forms.layouts import Layout
+from outburst.reading.sources import layouts_in
 from outburst.rules import Rulebook, load_rules
 from outburst.rules.book import FaceType, Kind
 from outburst.sensors.series_choice import SeriesChoice
@@ -33,11 +35,11 @@ class ReadKeywords(Struct, forbid_unknown_fields=True, kw_only=True):
     encoding: str | None = None
     map: dict[str, str] = field(default_factory=dict)
     unit: dict[str, str] = field(default_factory=dict)
+    form: tuple[Layout, ...] = ()
 
     def reading(self) -> ReadOptions:
-        return ReadOptions(
-            None if self.sheet is None else str(self.sheet), self.encoding, self.map, self.unit
-        )
+        sheet = None if self.sheet is None else str(self.sheet)
+        return ReadOptions(sheet, self.encoding, self.map, self.unit, form=self.form)
 
 
 class SiteKeywords(ReadKeywords, kw_only=True):
@@ -108,6 +110,8 @@ def parse(kind: type[Keywords], given: dict[str, Any]) -> Keywords:
     for name, box in number_boxes(kind).items():
         if isinstance(plain.get(name), str):
             plain[name] = box.read(plain[name])
+    if "form" in plain:
+        plain["form"] = layouts_in(plain["form"])
     try:
         return msgspec.convert(plain, kind, strict=False)
     except msgspec.ValidationError as error:

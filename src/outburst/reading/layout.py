@@ -153,8 +153,8 @@ def _take_remarks(grid: SheetCells, header: Header, body: Body) -> None:
         for at in skipped[finding].tolist() if finding in skipped else ():
             if not holds_types(row := grid.cells.row(at)):
                 cells = tuple(f"{letter_of(column)}{at + 1}" for column, text in enumerate(row) if text)
-                place, spot = say("row {row}", row=at + 1), f"{layout_id(header.names)} {kind}"
-                body.remarks.append(Remark(as_sentence(row), kind, place, cells=cells, spot=spot))  # type: ignore[arg-type]
+                where, spot = say("row {row}", row=at + 1), f"{layout_id(header.names)} {kind}"
+                body.remarks.append(Remark(as_sentence(row), kind, where, cells=cells, spot=spot))  # type: ignore[arg-type]
     for finding in sorted({"total_rows", "maximum_rows"} & set(skipped)):
         data = np.setdiff1d(body.rows - 1, skipped[finding])
         for at, text in unexplained_totals(grid, header, skipped[finding], data):

@@ -1,7 +1,7 @@
 """Reading a table from a file, or from records in memory."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,9 @@ from outburst.reading.columns import build_table
 from outburst.reading.delimited import read_delimited
 from outburst.reading.forms.collecting import SheetCollection, table_on
 from outburst.reading.forms.facts import may_be_a_chainage
+from outburst.reading.forms.fitting import misfit
 from outburst.reading.forms.folding import folded
+from outburst.reading.forms.labels import names_a_face_reading
 from outburst.reading.forms.layouts import Layout, load_layout
 from outburst.reading.grid import Origin, SheetCells, letter_of, matching
 from outburst.reading.layout import Body
@@ -89,7 +91,16 @@ def read_table(
     books = [open_file(file, sheet, encoding) for file in files]
     digests = [hashlib.sha256(file.content).hexdigest() for file in files]
     sha256 = hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
-    body, grid = read_books(books, layouts_in(form), choices.headers())
+    return table_of(books, layouts_in(form), choices, sha256, strict)
+
+
+def table_of(
+    books: list[Book], saved: Sequence[Layout], choices: Choices, sha256: str, strict: bool
+) -> Table:
+    body, grid = read_books(books, saved, choices.headers())
+    is_a_test = any(map(names_a_face_reading, body.headers))
+    if saved and is_a_test and all(finding.kind != "layout" for finding in body.findings):
+        body.findings.append(misfit(saved, grid or books[0].grids[0]))
     table = build_table(body, choices, sha256, strict)
     if grid is None:
         return folded(table)

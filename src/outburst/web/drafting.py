@@ -90,6 +90,7 @@ def drafted(request: Request, state: Held, items: Annotated[list[Any], Depends(f
     request.scope["draft"] = f"{draft.id}.{draft.revision}"
 
     form = DraftForm(several=[], draft=draft, chosen=chosen, dropped=dropped, shown=shown)
+    form.kept_layouts = state.layouts.all
     form.add([*request.query_params.multi_items(), *draft.choices, *state.drafts.contents(draft)])
     form.take("lang")
     return form

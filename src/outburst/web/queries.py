@@ -1,7 +1,7 @@
 """What a request asks for, from JSON or a form. The names are those of the command line's options."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from inspect import signature
 from typing import Annotated, Any, TypeVar
@@ -17,6 +17,7 @@ from outburst.language import LANGUAGES, say
 from outburst.learning.registry import METHODS
 from outburst.library.keywords import FitKeywords, PredictKeywords, parse
 from outburst.library.region import RegionKeywords
+from outburst.reading.forms.layouts import Layout, load_layout
 from outburst.reading.records import RepeatingRecord
 from outburst.web.refusals import RefusalError
 
@@ -60,8 +61,12 @@ class Sent:
     fields: dict[str, Any] = field(default_factory=dict)
     files: dict[str, Upload] = field(default_factory=dict)
     several: list[Upload] | None = None
+    kept_layouts: Callable[[], list[Layout]] = list
 
     def query(self, kind: type[Query]) -> Query:
+        """A file is read by the workspace's layouts too, after any that the request brings."""
+        if self.files and "form" in kind.__struct_fields__ and (kept := self.kept_layouts()):
+            return parse(kind, self.fields | {"form": [*self.fields.get("form", ()), *kept]})
         return parse(kind, self.fields)
 
     def rows(self) -> list[dict[str, Cell] | RepeatingRecord] | None:
@@ -99,7 +104,9 @@ class Sent:
     def put(self, name: str, value: Any) -> None:
         if name in PAIRS and isinstance(value, RepeatingRecord):
             value = _merged(value)
-        if name == "file" and isinstance(value, Upload) and self.several is not None:
+        if name == "form":
+            self.fields.setdefault(name, []).extend(_layouts(value))
+        elif name == "file" and isinstance(value, Upload) and self.several is not None:
             self.several.append(value)
             self.files.setdefault(name, value)
         elif name != "lang" or name not in self.fields:
@@ -132,6 +139,7 @@ async def form_items(request: Request) -> list[tuple[str, str | Upload]]:
 
 
 async def _received(request: Request, sent: Sent) -> Sent:
+    sent.kept_layouts = request.app.state.outburst.layouts.all
     if request.scope["query_string"]:
         sent.add(request.query_params.multi_items())
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
@@ -147,6 +155,18 @@ async def _received(request: Request, sent: Sent) -> Sent:
         raise InputError(say("An option is not understood: {cause}.", cause=f"lang={language}"))
     request.scope["language"] = language
     return sent
+
+
+def _layouts(value: Any) -> list[Layout]:
+    """A file, its text or its JSON. Nothing that a request sends is taken for a path."""
+    if isinstance(value, list) and not isinstance(value, RepeatingRecord):
+        return [layout for each in value for layout in _layouts(each)]
+    text = value.encode(errors="replace") if isinstance(value, str) else None
+    return [
+        load_layout(
+            value if isinstance(value, Upload) else Upload("form", text or json.dumps(value).encode())
+        )
+    ]
 
 
 def _put_once(held: dict[str, Any], name: str, value: Any) -> None:

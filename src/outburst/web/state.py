@@ -21,6 +21,7 @@ from outburst.workspace.backups import RULE_FILE
 from outburst.workspace.database import Database
 from outburst.workspace.face_tests import FaceTestStore
 from outburst.workspace.history import History
+from outburst.workspace.layouts import LayoutStore
 from outburst.workspace.models import ModelStore
 from outburst.workspace.page_drafts import PageDraftStore
 
@@ -54,6 +55,10 @@ class ServerState:
     @property
     def drafts(self) -> PageDraftStore:
         return PageDraftStore(self.database)
+
+    @property
+    def layouts(self) -> LayoutStore:
+        return LayoutStore(self.database)
 
     def model_in(self, sent: Sent) -> Model | None:
         return self.models.get(str(sent.fields["model"])) if "model" in sent.fields else None

@@ -127,6 +127,7 @@ class Leftovers:
         return found + list(self._outside_the_cells())
 
     def cells(self) -> set[int]:
+        """Those that are left over."""
         return {cell for row in range(len(self.sheet.rows)) for cell in self._left_in(row)}
 
     def _left_in(self, row: int) -> list[int]:
@@ -172,7 +173,7 @@ class Leftovers:
         return text + ":" * (text in _QUESTIONS)
 
     def _of_forms(self, numbers: Sequence[int]) -> Ints | None:
-        rows = np.concatenate([self._records[number] for number in dict.fromkeys(numbers)] or [[]])
+        rows = np.concatenate([np.arange(0), *(self._records[number] for number in dict.fromkeys(numbers))])
         return rows if 0 < len(rows) < self._count else None
 
     def _remark(self, text: str, kind: str, cells: list[int], rows: Ints | None, spot: str = "") -> Remark:

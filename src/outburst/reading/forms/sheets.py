@@ -108,6 +108,18 @@ class FormSheet:
             bottom=min(area.bottom, len(self.rows) - 1), right=min(area.right, self.width - 1)
         )
 
+    def merge_around(self, area: Area) -> Area:
+        """An area with all of each merged cell that it touches."""
+        for merge in self.grid.merges:
+            if (
+                merge.top <= area.bottom
+                and area.top <= merge.bottom
+                and merge.left <= area.right
+                and area.left <= merge.right
+            ):
+                area = Area(*map(min, area[:2], merge[:2]), *map(max, area[2:], merge[2:]))
+        return area
+
     def is_filled(self, row: int) -> bool:
         return not self.sorts[row].isspace()
 

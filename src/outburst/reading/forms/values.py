@@ -74,8 +74,8 @@ def _cut(text: str, part: Part) -> str | None:
 def named_values(cell: str) -> dict[str, str]:
     """What a cell names, by catalogue key.
 
-    >>> named_values("04m  S=2.4  K1=0.10")
-    {'cuttings': '2.4', 'k1': '0.10', 'hole_depth': '4'}
+    >>> named_values("04m  S=2.4")
+    {'hole_depth': '4', 'cuttings': '2.4'}
     """
     label, text = read_label(cell), plain(cell)
     if label.sort in _LABELLING or (label.sort == NAME and label.marks):
@@ -140,7 +140,7 @@ def is_only_labels(cell: str, values: Sequence[str], keys: set[str]) -> bool:
     if label.sort in _LABELLING or (label.sort == NAME and label.marks):
         return label.sort != NAME or label.key in keys
     for value in sorted(values, key=len, reverse=True):
-        rest = rest.replace(plain(value), "\x00", 1)
+        rest = re.sub(rf"(?<![\d.])0?{re.escape(plain(value))}(?![\d.])", "\0", rest, count=1)
     for word in filter(squash, _BETWEEN_WORDS.split(rest)):
         is_a_label = squash(word) in UNITS or names_one_of(word, keys) or re.fullmatch("第|号?钻?孔|x", word)
         if not (

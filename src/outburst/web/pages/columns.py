@@ -19,6 +19,7 @@ from outburst.library.keywords import FitKeywords, ReadKeywords, SiteKeywords
 from outburst.model import Model
 from outburst.reading import ReadOptions, Table
 from outburst.reading.assignment import IGNORE
+from outburst.reading.word import is_word_file
 from outburst.reading.workbook import Workbook, is_workbook
 from outburst.report.document import Document, Paragraph
 from outburst.web.controls import meaning_name
@@ -119,7 +120,7 @@ def understand(
 def sheets_of(files: Files) -> list[str]:
     """The sheets to choose among. Several files are read whole."""
     first, *others = [files] if isinstance(files, Upload) else files
-    return Workbook(first).sheets if not others and is_workbook(first) else []
+    return Workbook(first).sheets if not others and is_workbook(first) and not is_word_file(first) else []
 
 
 def on_your_word(document: Document, query: ReadKeywords) -> Document:

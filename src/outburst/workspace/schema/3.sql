@@ -1,5 +1,12 @@
 -- Large values come last in a table, so that listing it does not read them.
 
+-- `id` is a digest of the layout's labels, and `content` its file.
+CREATE TABLE layouts (
+    id TEXT PRIMARY KEY,
+    kept_at TEXT NOT NULL,
+    content BLOB NOT NULL
+);
+
 -- Work in progress on a page. `changed` is in seconds since 1970; choices are JSON lists of [name, value].
 CREATE TABLE page_drafts (
     id TEXT PRIMARY KEY,
