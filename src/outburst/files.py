@@ -67,6 +67,12 @@ def read_source(source: Source, limit_mb: int) -> Upload:
     return Upload(name, content)
 
 
+def make_private_folder(folder: Path) -> None:
+    """On Windows it inherits its parent's rights: with mode 0o700, one that an administrator made would
+    lock the user out."""
+    folder.mkdir(parents=True, exist_ok=True, mode=0o777 if os.name == "nt" else 0o700)
+
+
 def check_ending(path: Path, endings: Sequence[str]) -> None:
     if path.suffix.lower() not in endings:
         problem = say(

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outburst.errors import InputError
+from outburst.files import make_private_folder
 from outburst.language import say
 from outburst.sensors.moments import HOUR
 
@@ -163,7 +164,7 @@ def opened(workspace: Path, create: bool = False) -> Iterator[Archive]:
 def sole_writer(workspace: Path) -> Iterator[None]:
     """Two followers would each see only some of the readings. The lock ends with its process."""
     try:
-        workspace.mkdir(parents=True, exist_ok=True, mode=0o700)
+        make_private_folder(workspace)
         lock = sqlite3.connect(workspace / "sensors.lock", timeout=0, check_same_thread=False)
     except (OSError, sqlite3.DatabaseError) as error:
         problem = say("Cannot use {path} as the workspace: {cause}.", path=str(workspace), cause=str(error))

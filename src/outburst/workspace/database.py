@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from outburst.errors import InputError, UnavailableError
+from outburst.files import make_private_folder
 from outburst.language import say
 
 SCHEMA_VERSION = 3
@@ -20,7 +21,7 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private_folder(folder)
         except OSError as error:
             problem = say(
                 "Cannot use {path} as the workspace: {cause}.", path=str(folder), cause=error.strerror
