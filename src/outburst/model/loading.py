@@ -55,7 +55,7 @@ def _parse(name: str, content: bytes) -> dict[str, Any]:
         )
         raise InputError(problem) from error
     if not isinstance(data, dict) or data.get("format") != FORMAT or not isinstance(data.get("version"), int):
-        raise InputError(say("{name} is not a model file written by outburst train.", name=name))
+        raise InputError(say("{name} is not a model file of this program.", name=name))
     if data["version"] > VERSION:
         raise InputError(
             say(

@@ -250,12 +250,12 @@ def _find_rivals(parts: Sequence[Assignment], body: Body) -> None:
                     other=part.header,
                     name=part.indicator.name,
                     remedy=say(
-                        "Use {setting} for the worst to count, or give it another key.",
+                        "Use {setting} for the worst to count, or give it another meaning.",
                         setting=Setting("map", part.indicator.key, of=part.header),
                     )
                     if part.indicator.judged
                     else say(
-                        "Use {setting}, or give it another key.",
+                        "Use {setting}, or give it another meaning.",
                         setting=Setting("map", "ignore", of=part.header),
                     ),
                 )
