@@ -1,5 +1,7 @@
 """Reload, Back, the menu, a change of language and a second tab, in a real browser."""
 
+import re
+
 from playwright.sync_api import expect
 
 from outburst.simulation import simulate_faces
@@ -38,6 +40,9 @@ def test_a_sheet_comes_back_at_its_own_address_and_never_from_the_menu(visit, ch
     choose(page, "K1,S\n0.62,3\n")
     expect(page.locator(HEADLINE)).to_have_class("red")
     expect(page.locator("[name=wet]")).to_have_value("false")
+    page.route("**/drafts*", lambda route: route.abort(), times=1)
+    page.set_input_files("[name=file]", {"name": "b.csv", "mimeType": "text/csv", "buffer": b"K1\n0.1\n"})
+    expect(page.locator("#result")).to_have_text(re.compile("^▲"))
     page.locator('nav [href="/sheet"]').click()
     expect(page.locator("#result .empty")).to_be_visible()
     assert "a.csv" not in page.content() and page.locator("[data-post]:visible").count() == 0

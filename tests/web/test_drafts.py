@@ -1,8 +1,10 @@
 """A file and its choices are a draft on the server: nothing chosen is lost, and nothing deleted returns."""
 
 import html
+import io
 import re
 import time
+import zipfile
 
 import pytest
 
@@ -119,3 +121,14 @@ def test_a_register_is_taken_away_with_its_choices_and_outlasts_new_points(clien
     tab.send(emptied="events")
     page = tab.reload("/region")
     assert "b.csv" in page and "register.csv" not in page and 'value="May"' not in page
+
+
+def test_a_page_for_one_file_does_not_judge_the_first_of_several(client):
+    files = [("file", (f"{k1}.csv", f"K1,S\n{k1},3\n".encode())) for k1 in (0.2, 0.9)]
+    assert client.post("/sheet/result", files=files).status_code == 422
+
+
+def test_a_backup_holds_no_draft(client):
+    Tab(client, "/drafts", "a file that was only looked at")
+    backup = zipfile.ZipFile(io.BytesIO(client.get("/workspace/backup").content))
+    assert b"only looked at" not in backup.read("workspace.sqlite")

@@ -79,6 +79,8 @@ class Sent:
     def file(self, name: str = "file") -> Upload:
         if name not in self.files:
             raise InputError(say('Choose a file. It is sent in the form field "{name}".', name=name))
+        if name == "file" and len(self.several or ()) > 1:
+            raise InputError(say('"{name}" is given more than once. Give it once.', name=name))
         return self.files[name]
 
     def uploads(self) -> list[Upload]:

@@ -55,6 +55,8 @@ def _packed(connection: sqlite3.Connection, folder: Path, name: str) -> Upload:
     with TemporaryDirectory(dir=folder) as scratch, ZipFile(content, "w", ZIP_DEFLATED) as archive:
         with closing(sqlite3.connect(Path(scratch, FILE_NAME))) as copy:
             connection.backup(copy)
+            # Drafts are no records, and their uploads would outweigh the rest.
+            copy.executescript("DELETE FROM page_draft_files; DELETE FROM page_drafts; VACUUM;")
         archive.write(Path(scratch, FILE_NAME), FILE_NAME)
         if (folder / RULE_FILE).exists():
             archive.write(folder / RULE_FILE, RULE_FILE)

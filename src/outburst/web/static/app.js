@@ -58,9 +58,10 @@ async function pick(input) {
   const draft = draftOf(input.form);
   if (!draft) return showNames(input);
   if (!input.files.length) return;
-  // The result on the screen is of the file before this one. It stays withdrawn if this one is refused.
-  input.form.dispatchEvent(new Event("withdraw"));
-  await whileLocked(input.form, async () => {
+  await changeFiles(input.form, async () => {
+    if ([...input.files].reduce((sum, { size }) => sum + size, 0) > document.body.dataset.mostBytes) {
+      throw problem(document.body.dataset.tooLarge);
+    }
     await Promise.all([...input.files].map((file) => file.slice(0, 1).arrayBuffer())).catch(() => {
       throw problem(document.body.dataset.unreadable);
     });
@@ -68,6 +69,13 @@ async function pick(input) {
   });
   // Choosing a file of the same name again must count as a change.
   input.value = "";
+}
+
+// The result on the screen rests on the files as they were. It stays withdrawn if the change fails.
+function changeFiles(form, change) {
+  const withdraw = (...nodes) => form.dispatchEvent(new CustomEvent("withdraw", { detail: nodes }));
+  withdraw();
+  return whileLocked(form, () => change().catch((failure) => withdraw(asNode(failure))));
 }
 
 function showNames(input) {
@@ -91,7 +99,7 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.matches("[data-post], [data-download], [data-open]")) press(button);
-  if (button?.dataset.empties) whileLocked(button.form, () => draftOf(button.form).removeFiles(button.dataset.empties));
+  if (button?.dataset.empties) changeFiles(button.form, () => draftOf(button.form).removeFiles(button.dataset.empties));
 });
 
 // Enter must not send a form that its own buttons send.

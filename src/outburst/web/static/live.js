@@ -92,9 +92,9 @@ export function followForm(form) {
 
   form.addEventListener("input", changed);
   form.addEventListener("compositionend", changed);
-  form.addEventListener("withdraw", () => {
+  form.addEventListener("withdraw", ({ detail: problems }) => {
     outdate();
-    settle(results, []);
+    settle(results, problems);
     show("empty");
     needsFile = true;
   });
