@@ -367,10 +367,16 @@ def test_a_residual_reading_supersedes_only_what_is_surely_original():
 
 
 @pytest.mark.parametrize(
-    ("header", "cell"), [("S(L/m)", "5，5"), ("瓦斯压力(bar)", "7，5"), ("S(kg/m)", "2，8")]
+    ("header", "cell"),
+    [("S(L/m)", "5，5"), ("瓦斯压力(bar)", "7，5"), ("S(kg/m)", "2，8"), ("S(kg/m)", "3,7")],
 )
-def test_a_wide_comma_is_read_the_worse_way(header, cell):
+def test_a_comma_that_may_part_two_readings_is_read_the_worse_way(header, cell):
     assert letters([{header: cell}]) == "d"
+
+
+def test_a_comma_is_a_decimal_mark_where_that_is_the_sheets_habit():
+    assert letters('K1,S(kg/m)\n0.2,"3,7"\n0.2,3') == letters('K1,S(kg/m)\n0.2,"3,7"\n0.2,3.1') == "db"
+    assert letters("K1;S(kg/m)\n0,2;3,7") == "b"
 
 
 def test_the_cleaned_table_keeps_what_held_the_pass(outburst, tmp_path):

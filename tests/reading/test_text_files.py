@@ -93,7 +93,7 @@ def test_marks_are_settled_by_the_other_cells(text, depths):
 
 def test_a_comma_among_points_may_be_two_readings():
     column = read('Smax,K1\n"5,7",0.1\n3.5,0.2').column("Smax")
-    assert column.unreadable.tolist() == [True, False]
+    assert (column.low.tolist(), column.high.tolist()) == ([5, 3.5], [7, 3.5])
 
 
 @pytest.mark.parametrize("row", ["B,0.2,3", "0.1,0.2,3,"])

@@ -57,6 +57,10 @@ class Quotation(NamedTuple):
     rows: Ints
 
 
+def _quote(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE and text.isprintable() else excerpt(text, LONGEST_QUOTE)
+
+
 def quoting(code: str, message: Message, quotations: Sequence[Quotation], count: int) -> list[Reason]:
     """As few reasons as give each row all of its quotations, up to ``MOST_QUOTED``."""
     if not quotations:
@@ -64,7 +68,7 @@ def quoting(code: str, message: Message, quotations: Sequence[Quotation], count:
     rows = np.concatenate([each.rows for each in quotations])
     which = np.repeat(np.arange(len(quotations)), [len(each.rows) for each in quotations])
     quotes, places = (
-        [excerpt(each.text, LONGEST_QUOTE) for each in quotations],
+        [_quote(each.text) for each in quotations],
         [each.place for each in quotations],
     )
     reasons: list[Reason] = []

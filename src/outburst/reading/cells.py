@@ -41,6 +41,7 @@ _TURNS = {
 _RAISED = re.compile(r"\d[²³¹⁰-⁹₀-₉①-⑳¼-¾]")
 _WIDE_COMMA = re.compile(r"(?<=\d)，(?!\d{3}\b)")
 _LOOSE_COMMA = re.compile(r"(?<=\d)(?:，(?!\d{3}\b) ?|, |、)(?=\d)")
+_ANY_COMMA = re.compile(r"(?<=\d)(?:[,，](?!\d{3}\b) ?|, |、)(?=\d)")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
 
 
@@ -103,14 +104,16 @@ def parse_cell(text: str, indicator: Indicator | None = None, marks: Marks = Mar
         return Cell(Form.UNREADABLE)
     if form := absence(text):
         return Cell(form)
-    if _LOOSE_COMMA.search(text) and not _graded(indicator):
-        return _either_way(text, indicator, marks)
+    is_judged = indicator is not None and indicator.judged
+    comma = _ANY_COMMA if is_judged and marks.decimal == "." else _LOOSE_COMMA
+    if comma.search(text) and not _graded(indicator):
+        return _either_way(text, comma, indicator, marks)
     return _parse(_WIDE_COMMA.sub("、", text), indicator, marks)
 
 
-def _either_way(text: str, indicator: Indicator | None, marks: Marks) -> Cell:
+def _either_way(text: str, comma: re.Pattern[str], indicator: Indicator | None, marks: Marks) -> Cell:
     """5，5 is one reading with a decimal mark, or two readings. The interval holds both."""
-    one, two = (_parse(_LOOSE_COMMA.sub(mark, text), indicator, marks) for mark in ".、")
+    one, two = (_parse(comma.sub(mark, text), indicator, marks) for mark in ".、")
     if math.isnan(one.low):
         return two
     if math.isnan(two.low) or re.match(r"\D*0\D", text):

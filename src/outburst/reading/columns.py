@@ -33,9 +33,11 @@ def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Tabl
         _scan(body, part, text.alias(part.header)) for part, text in zip(parts, body.columns, strict=True)
     ]
     kinds = [_kind(part, scan) for part, scan in zip(parts, scans, strict=True)]
-    marks = iter(
-        settle_marks([scan for scan, kind in zip(scans, kinds, strict=True) if kind == "number"], body.typed)
-    )
+    judged = [
+        scan for part, scan in zip(parts, scans, strict=True) if part.indicator and part.indicator.judged
+    ]
+    numeric = [scan for scan, kind in zip(scans, kinds, strict=True) if kind == "number"]
+    marks = iter(settle_marks(numeric, body.typed, judged))
     columns = []
     for part, scan, kind in zip(parts, scans, kinds, strict=True):
         try:

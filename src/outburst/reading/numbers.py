@@ -1,6 +1,6 @@
 """Whole columns of numbers: one fast cast, and then only the different cells that it left over."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,6 +60,15 @@ class Scan:
         point = self._has(_POINT_IS_DECIMAL) or (self.has_commas and self._has(_COMMA_GROUPS))
         return {mark for mark, seen in ((",", comma), (".", point)) if seen}
 
+    @property
+    def cells_with_commas(self) -> int:
+        return int(self.leftovers.str.contains(",", literal=True).sum())
+
+    @property
+    def has_sure_comma(self) -> bool:
+        """Nobody lists a reading of 0 before another, as 0,5 would."""
+        return self._has(rf"{_LEAD}0,\d")
+
     def two_ways(self, mark: str) -> Ints:
         """The cells, such as 1,200, that depend on what ``mark`` is."""
         return np.flatnonzero(matching(self.text, _EITHER % f"[{mark}]"))
@@ -90,17 +99,28 @@ def _cast(text: pl.Series) -> Floats:
     return text.cast(pl.Float64, strict=False).to_numpy()
 
 
-def settle_marks(scans: Sequence[Scan], typed: bool = False) -> list[Marks | None]:
+def settle_marks(
+    scans: Sequence[Scan], typed: bool = False, judged: Collection[Scan] = ()
+) -> list[Marks | None]:
     """Each column's marks, from its own cells or else the other columns'. None where 1,200 stays ambiguous.
 
     In a ``typed`` table, such as a workbook, 1.200 may have been a number whatever the text beside it says.
+    In a column that is ``judged`` against a limit, 3,7 may be two readings, unless the table has that habit.
     """
     if not any(scan.has_commas for scan in scans):
         return [Marks()] * len(scans)
     overall = set().union(*(scan.decimal_marks for scan in scans))
 
+    by_habit = overall == {","} and sum(scan.cells_with_commas for scan in scans) > 1
+
     def settle(scan: Scan) -> Marks | None:
         seen = scan.decimal_marks or overall
+        if (
+            seen == {","}
+            and scan in judged
+            and not (by_habit or scan.has_sure_comma or len(scan.two_ways(",")))
+        ):
+            return Marks()
         if seen == {","}:
             return None if typed and len(scan.two_ways(".")) else Marks(",")
         if seen == {"."} or not len(scan.two_ways(",")):

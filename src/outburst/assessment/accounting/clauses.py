@@ -9,10 +9,14 @@ from outburst.rules.circumstances import CIRCUMSTANCES
 
 SEPARATORS = ",;。、 ()"
 CLAUSE_END = re.compile(r"[,;。]")
+# The circumstances that make any test dangerous.
+DANGERS = ("precursors", "outburst", "declared_danger")
 # A circumstance's name, and its value.
 States = tuple[tuple[str, object], ...]
 
+_CLAUSE = re.compile(r"[^,;。、()]+")
 _SIMPLIFIED = {ord(pair[0]): pair[1] for pair in lexicon.words("text.traditional")}
+_TRADITIONAL = frozenset(map(chr, _SIMPLIFIED))
 _TICK, _EMPTY_BOX = "☑■√✓", "□☐"
 _CHOICE = f"[^{_EMPTY_BOX}{_TICK} ;]+"
 _METRES_IN_WORDS = re.compile(r"(?<![十百点])[一二两三四五六七八九十](?=米)")
@@ -27,7 +31,9 @@ def tidy(text: str) -> str:
     >>> tidy("２號孔噴孔\\n允许掘进三米")
     '2号孔喷孔; 允许掘进3米'
     """
-    text = plain(text.replace("\n", "; ")).casefold().translate(_SIMPLIFIED)
+    text = plain(text.replace("\n", "; ")).casefold()
+    if not _TRADITIONAL.isdisjoint(text):
+        text = text.translate(_SIMPLIFIED)
     if "米" in text:
         text = _METRES_IN_WORDS.sub(lambda numeral: _DIGITS[numeral[0]], text)
     return _ticked_choices(text).strip() if "□" in text or "☐" in text else text
@@ -71,18 +77,17 @@ def without_supposed(text: str) -> str:
 
 def spelt_states(text: str) -> tuple[States, str]:
     """The circumstances that whole clauses spell, and the text without those clauses."""
+    if not any(_any_state("written").fullmatch(clause.strip(" .")) for clause in _CLAUSE.findall(text)):
+        return (), text
     states: list[tuple[str, object]] = []
 
     def take(clause: re.Match[str]) -> str:
         words = clause[0].strip(" .")
-        if not _any_state("written").fullmatch(words):
-            return clause[0]
-        states.extend(
-            (name, state.value) for name, each in CIRCUMSTANCES.items() if (state := each.spelt(words))
-        )
-        return ";"
+        found = [(name, state.value) for name, each in CIRCUMSTANCES.items() if (state := each.spelt(words))]
+        states.extend(found)
+        return ";" if found else clause[0]
 
-    rest = re.sub(r"[^,;。、()]+", take, text)
+    rest = _CLAUSE.sub(take, text)
     return tuple(states), rest
 
 
@@ -99,10 +104,6 @@ def named_states(text: str) -> States:
         # A doubt about a danger needs no state of its own: the text is to read.
         if not (doubted := _is_denied(clause, found)) or name not in DANGERS
     )
-
-
-# The circumstances that make any test dangerous.
-DANGERS = ("precursors", "outburst", "declared_danger")
 
 
 def _is_denied(clause: str, name: re.Match[str]) -> bool:

@@ -12,6 +12,7 @@ from outburst.reading.remarks import LONGEST_LABEL
 
 # A label ends at a mark, or where its number begins.
 _LABEL_END = re.compile(r"(?P<mark>(?<=\bby) |(?<!\d):|:(?!\d\d)|=|为)|(?=[<>≤≥])|(?<=[一-鿿 ])(?=-?\d)")
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _WHOLE_NUMBER = re.compile(r"(?<![a-z\d.^/-])\d+(?![\d.])")
 
 
@@ -60,9 +61,8 @@ def _labels(text: str) -> Iterator[tuple[int, int, Meaning]]:
     taken = 0
     for end in _LABEL_END.finditer(text):
         stop, marked = end.start(), bool(end["mark"])
-        for start in range(max(taken, stop - LONGEST_LABEL), stop):
-            if start != taken and text[start - 1] not in SEPARATORS:
-                continue
+        later = [each.end() for each in _SEPARATOR.finditer(text, max(taken, stop - LONGEST_LABEL - 1), stop)]
+        for start in [taken, *later] if stop - taken <= LONGEST_LABEL else later:
             # A hole's number does not change what a label means, so all holes share one look-up.
             if meaning := _meaning(_WHOLE_NUMBER.sub("1", text[start:stop]), marked):
                 yield start, end.end(), meaning

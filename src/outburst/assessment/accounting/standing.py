@@ -58,11 +58,12 @@ def standing_key(text: Written, layout: str, alarming: bool, limits: Limits) -> 
 
 def _may_report(text: Written, alarming: bool) -> bool:
     """Whether a remark may tell what was seen, and is not plainly a printed instruction."""
-    unread = text.said.unread or tidy(text.text)
-    if lexicon.pattern("labels.observation_in_text").search(unread):
+    words = tidy(text.text)
+    unread = text.said.unread or words
+    if any(label in unread for label in lexicon.pattern("labels.observation_in_text").findall(words)):
         return True
     doubtful = alarming or lexicon.pattern("labels.remark").search(unread)
-    return bool(doubtful) and not lexicon.pattern("danger.instruction").search(tidy(text.text))
+    return bool(doubtful) and not lexicon.pattern("danger.instruction").search(words)
 
 
 def _is_for_observations(column: Column) -> bool:

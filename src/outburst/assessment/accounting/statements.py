@@ -96,7 +96,6 @@ def read_file_name(name: str) -> Statement:
     return Statement(states, unread=rest)
 
 
-@lru_cache(maxsize=4096)
 def read_cell(meaning: Meaning, cell: str) -> Statement:
     """What a cell says under a header, or a value after its label."""
     known = (meaning.limit_of or meaning).indicator
