@@ -27,6 +27,7 @@ from outburst.web.pages import (
     sensors,
     session,
     sheet,
+    teaching,
     training,
 )
 from outburst.web.pages import workspace as workspace_page
@@ -68,6 +69,7 @@ def create_app(
         region,
         region_history,
         training,
+        teaching,
         sensors,
         live_sensors,
         models,

@@ -126,7 +126,9 @@ class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def to_upload(self) -> Upload:
         """Its file. It is indented, with a line for each mark, so that a person can read and edit it."""
         text = msgspec.json.format(msgspec.json.encode(self).decode(), indent=1)
-        return Upload(f"{self.name or 'form'}.layout.json", (re.sub(r"\n {3,}|\n  (?=})", " ", text) + "\n").encode())
+        return Upload(
+            f"{self.name or 'form'}.layout.json", (re.sub(r"\n {3,}|\n  (?=})", " ", text) + "\n").encode()
+        )
 
 
 class _Versioned(Struct):

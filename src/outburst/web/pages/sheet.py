@@ -19,6 +19,7 @@ from outburst.report.sheets import xlsx_bytes
 from outburst.web.drafting import Drafted, Opened
 from outburst.web.pages.columns import Understanding, answered, as_shown, on_your_word, reading_panel
 from outburst.web.pages.history import save
+from outburst.web.pages.teaching import teaching_card
 from outburst.web.queries import PredictQuery
 from outburst.web.rendering import download, printable, render
 from outburst.web.state import Held, ServerState
@@ -66,7 +67,8 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
             problems = [error.message]
     to_read = reading_panel(state, sent, assessment or _other_questions(state, found))
     values = {"found": found, "problems": problems, "shown": shown, "to_read": to_read, "model": model}
-    return render(request, "parts/sheet_result.html", 200, **values)
+    teaching = teaching_card(state, sent, "/sheet", found.table)
+    return render(request, "parts/sheet_result.html", 200, teaching=teaching, **values)
 
 
 def _other_questions(state: ServerState, found: Understanding[PredictQuery]) -> Assessment | None:
