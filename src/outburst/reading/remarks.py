@@ -11,6 +11,7 @@ from outburst.catalogue import understand
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
 from outburst.language import Text
+from outburst.reading.cells import is_figure
 
 LONGEST_LABEL = 30
 _LIMITS = re.compile(r"(?i)(?:指标)?临界(?:值|指标)|limits?|critical values?")
@@ -59,11 +60,15 @@ def as_sentence(row: Sequence[str | None]) -> str:
     return "; ".join(_clauses([" ".join(cell.split()) for cell in row if cell]))
 
 
+def _names_a_number(cell: str, after: str) -> bool:
+    return cell in ("S", "q") and is_figure(after)
+
+
 def _clauses(cells: list[str]) -> Iterator[str]:
     cells.reverse()
     while cells:
         cell = cells.pop()
-        if cells and (is_label(cell) or _LIMITS.fullmatch(cell)) and not cells[-1].endswith((":", "：")):
+        if cells and (is_label(cell) or _LIMITS.fullmatch(cell) or _names_a_number(cell, cells[-1])) and not cells[-1].endswith((":", "：")):
             cell = f"{cell.rstrip(':： ')}: {cells.pop()}"
         if cells and cell[-1].isdigit() and squash(cells[-1]) in UNITS and not is_label(cells[-1]):
             cell += cells.pop()

@@ -159,7 +159,9 @@ def _marks_for(
     sheet: FormSheet, area: Area, selection: Selection, holds: str, measures: bool
 ) -> Iterator[Mark]:
     if holds == READINGS:
-        yield from _readings_as_headed(sheet, area)
+        pairs = [paired(text) for text in _headings(sheet, area) if paired(text)]
+        halves = [_reading_mark(sheet, area, selection, key_of(name)) for pair in pairs[:1] for name in pair]
+        yield from halves or _readings_as_headed(sheet, area)
     elif holds in FACE_READINGS:
         yield _reading_mark(sheet, area, selection, holds)
     elif holds == AS_HEADED:
