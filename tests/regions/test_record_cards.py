@@ -7,6 +7,7 @@ import xlsxwriter
 
 from outburst import region
 from outburst.files import Upload
+from outburst.reading import ReadOptions
 from outburst.regions.event_sheets import read_events
 
 CASES = Path(__file__).parent / "cases"
@@ -128,6 +129,14 @@ def test_the_summary_of_appendix_d_is_read_beside_the_cards():
 )
 def test_what_a_card_leaves_open_holds_the_pass(file):
     assert region(SHALLOW, events=file).to_json()["rows"][0]["verdict"] == "undetermined"
+
+
+def test_a_label_that_the_user_names_need_not_be_in_every_file():
+    odd = card()
+    odd[3][2] = "覆岩厚"
+    files = [as_csv(odd), CASES / "record_card_rows.csv"]
+    events = read_events(files, ReadOptions(mapping={"覆岩厚": "depth"})).events
+    assert [each.depth.low for each in events] == [499, 499]
 
 
 def test_a_register_under_a_labelled_title_is_no_card():

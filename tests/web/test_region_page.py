@@ -64,6 +64,16 @@ def test_a_saved_region_is_found_by_its_unit_keeps_its_drawing_and_reopens(clien
     assert client.post("/region/saved/2").status_code == 404
 
 
+def test_a_registers_unknown_column_is_chosen_from_a_list(client):
+    files = FILES | {"events": ("台账.csv", "距地表,突出煤量\n435,50\n".encode())}
+    refused = client.post("/region/result", files=files)
+    draft = refused.headers["x-draft"]
+    assert "does not say where" in refused.text
+    assert 'value="距地表=depth"' in client.get("/region", params={"draft": draft.partition(".")[0]}).text
+    shown = client.post("/region/result", data={"draft": draft, "events_map": "距地表=depth"}).text
+    assert "1 in danger" in shown and re.search("Stated by you: .*距地表.* as depth", shown)
+
+
 def test_the_drawing_downloads(client):
     drawing = ezdxf.read(io.StringIO(client.post("/region/dxf", files=FILES).text))
     assert len(drawing.modelspace().query('POINT[layer=="POINTS_DANGER"]')) == 2

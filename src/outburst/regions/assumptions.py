@@ -1,5 +1,6 @@
 """What a conclusion rests on that its sheet does not say. The signers see all of it."""
 
+from outburst.catalogue import understand
 from outburst.language import Text, say
 from outburst.regions.conclusion import ConcludedRegion, Unit
 from outburst.regions.options import OPTIONS
@@ -19,7 +20,14 @@ def stated_by_the_user(region: ConcludedRegion) -> list[Text]:
     lines = [_circumstance(name, value) for name, value in site.stated().items()]
     if site.seam:
         lines.append(_labelled(say("seam"), site.seam))
-    return lines + [_option(name, value) for name, value in region.options.stated().items()]
+    lines += [_option(name, value) for name, value in region.options.stated().items()]
+    for header, key in region.register.mapping.items() if region.register else ():
+        known = understand(key).indicator
+        meaning = known.name if known else say("not used")
+        lines.append(
+            _labelled(say("Register's column"), say('"{header}" as {name}', header=header, name=meaning))
+        )
+    return lines
 
 
 def taken_for_granted(region: ConcludedRegion) -> list[Text]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -25,7 +25,7 @@ from outburst.regions.events import Event, Span
 from outburst.regions.facts import highest_in, lowest_in
 from outburst.regions.geometry import on_the_map, x_axis_of
 from outburst.regions.options import XAxis
-from outburst.regions.record_cards import POSITIONS, READ, Card, cards_on
+from outburst.regions.record_cards import LONGEST_LABEL, POSITIONS, READ, Card, cards_on
 
 MOST_EVENTS = 2000
 _NEEDED = (*POSITIONS, "intensity")
@@ -48,18 +48,41 @@ class EventList:
     findings: list[Finding] = field(default_factory=list)
     unread: dict[str, str] = field(default_factory=dict)
     unread_sheets: list[str] = field(default_factory=list)
+    mapping: Mapping[str, str] = field(default_factory=dict)
     simulated: bool = False
 
 
 def read_events(source: Any, reading: ReadOptions | None = None, x_axis: XAxis | None = None) -> EventList:
     """``source`` is one file or several, a data frame or records. A file may hold cards and a table."""
-    reader = _Reader(reading or ReadOptions(), x_axis)
+    reading = reading or ReadOptions()
+    reader = _Reader(_where_they_apply(reading) if len(several(source)) > 1 else reading, x_axis)
     if are_files(source):
         for each in several(source):
             reader.add_file(read_source(each, limits.FILE_MB))
     else:
         reader.add_register(source)
-    return reader.found
+    return replace(reader.found, mapping=reading.mapping)
+
+
+def open_headers(file: Upload, reading: ReadOptions) -> list[str]:
+    """The headers, or the words on cards, whose meaning the user may need to give."""
+    cards = [card for sheet in _open(file, reading).grids for card in cards_on(sheet, {})]
+    if cards:
+        loose = [each.text for card in cards for each in card.fields[1:] if not each.label]
+        return [text for text in dict.fromkeys(loose) if len(text) <= LONGEST_LABEL and text[0].isalpha()]
+    columns = reading.read(file, strict=False).columns
+    return [column.header for column in columns if column.unknown or column.problem]
+
+
+def _open(file: Upload, reading: ReadOptions) -> Book:
+    if is_workbook(file):
+        return open_book(Workbook(file), reading.sheet)
+    return Book(file.name, [read_delimited(file, reading.encoding)])
+
+
+def _where_they_apply(reading: ReadOptions) -> ReadOptions:
+    """Among several tables and cards, a header that the user names need not be in each."""
+    return replace(reading, mapping={}, remembered={**reading.remembered, **reading.mapping})
 
 
 class _Reader:
@@ -67,10 +90,7 @@ class _Reader:
         self.reading, self.x_axis, self.found = reading, x_axis, EventList()
 
     def add_file(self, file: Upload) -> None:
-        if is_workbook(file):
-            book = open_book(Workbook(file), self.reading.sheet)
-        else:
-            book = Book(file.name, [read_delimited(file, self.reading.encoding)])
+        book = _open(file, self.reading)
         mapping = {**self.reading.remembered, **self.reading.mapping}
         sheets = [(sheet, cards_on(sheet, mapping)) for sheet in book.grids]
         if not any(cards for _, cards in sheets):
@@ -97,7 +117,7 @@ class _Reader:
     def _add_summary(self, file: Upload, sheet: SheetCells) -> None:
         """Another sheet beside cards. One that is no register may still tell of an event."""
         try:
-            table = _read_register(file, replace(self.reading, sheet=sheet.origin.sheet))
+            table = _read_register(file, replace(_where_they_apply(self.reading), sheet=sheet.origin.sheet))
         except InputError:
             words = " ".join(cell for row in sheet.cells.iter_rows() for cell in row if cell)
             self.found.unread[words] = str(sheet.origin.whole())

@@ -1,6 +1,6 @@
 """The past outbursts that a region is judged against, from files and from the mine's book."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +19,8 @@ from outburst.regions.strata import Strata
 class Register:
     """The arrays have an entry for each of ``events``, and ``places`` are on the map.
 
-    ``unread`` is the text that may tell of another event, and so holds every pass.
+    ``unread`` is the text that may tell of another event, and so holds every pass. ``mapping`` has the
+    meanings that the user gave to headers.
     """
 
     events: list[Event]
@@ -30,6 +31,7 @@ class Register:
     findings: list[Finding]
     unread: list[Remark]
     set_aside: list[SetAside]
+    mapping: Mapping[str, str]
     simulated: bool
 
     @classmethod
@@ -44,5 +46,6 @@ class Register:
             findings=listed.findings,
             unread=[Remark(text, "note", name) for text, name in listed.unread.items()],
             set_aside=[SetAside("sheet", name) for name in listed.unread_sheets],
+            mapping=listed.mapping,
             simulated=listed.simulated,
         )

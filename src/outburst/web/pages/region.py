@@ -1,5 +1,6 @@
 """A regional check, from a sheet of points and any register of outbursts."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -11,10 +12,13 @@ from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import shown_in
+from outburst.reading import ReadOptions
+from outburst.reading.assignment import IGNORE
 from outburst.reading.grid import excerpt
 from outburst.regions.assumptions import choice_names
 from outburst.regions.conclusion import ConcludedRegion
 from outburst.regions.entries import region_json
+from outburst.regions.event_sheets import open_headers
 from outburst.regions.options import OPTIONS
 from outburst.report.document import Document
 from outburst.report.html import render_fragment, render_page
@@ -22,16 +26,20 @@ from outburst.report.region import region_document
 from outburst.report.region_dxf import dxf_bytes
 from outburst.report.sheets import csv_bytes
 from outburst.rules.verdicts import VERDICTS
+from outburst.web.controls import meaning_name
 from outburst.web.drafting import Drafted, DraftForm, Opened
 from outburst.web.pages.columns import answered, as_shown, on_your_word, reading_panel
 from outburst.web.pages.history import save
 from outburst.web.pages.region_history import as_one_file
 from outburst.web.queries import RegionQuery
 from outburst.web.rendering import download, printable, render
-from outburst.web.state import Held
+from outburst.web.state import Held, ServerState
 from outburst.workflows.demo import region_sheets
 from outburst.workspace.history import SavedRegion
+from outburst.workspace.page_drafts import PageDraft
 
+MOST_HEADERS = 40
+_OF_AN_EVENT = ("depth", "elevation", "coordinate_x", "coordinate_y", "date", "seam", "intensity", "level")
 router = APIRouter(prefix="/region")
 
 
@@ -55,12 +63,8 @@ def _take_stretches(sent: DraftForm) -> None:
 
 def concluded(state: Held, sent: Drafted) -> SentRegion:
     _take_stretches(sent)
-    note, file, register, model = (
-        sent.take("note"),
-        sent.file(),
-        sent.files.get("events"),
-        state.model_in(sent),
-    )
+    note, model = sent.take("note"), state.model_in(sent)
+    file, register = sent.file(), sent.files.get("events")
     query = as_shown(state, sent, RegionQuery, file, model)
     return SentRegion(query.conclude(file, register, model, state.rules), file, register, query, note)
 
@@ -69,8 +73,20 @@ Concluded = Annotated[SentRegion, Depends(concluded)]
 
 
 @router.get("")
-def page(request: Request, draft: Opened) -> Response:
-    return render(request, "region.html", options=OPTIONS, choice_names=choice_names, draft=draft)
+def page(request: Request, state: Held, draft: Opened) -> Response:
+    headers = _open_headers_of_register(state, draft)
+    meanings = {key: meaning_name(key) for key in (*_OF_AN_EVENT, IGNORE)}
+    values = {"options": OPTIONS, "choice_names": choice_names, "headers": headers, "meanings": meanings}
+    return render(request, "region.html", draft=draft, **values)
+
+
+def _open_headers_of_register(state: ServerState, draft: PageDraft) -> list[str]:
+    """Those that were answered are listed too, so that an answer can be taken back."""
+    headers = [choice.rpartition("=")[0] for choice in draft.getlist("events_map")]
+    if register := dict(state.drafts.contents(draft)).get("events"):
+        with suppress(InputError):  # The result says what is wrong with the file.
+            headers += open_headers(register, ReadOptions(draft.get("events_sheet") or None))[:MOST_HEADERS]
+    return list(dict.fromkeys(headers))
 
 
 @router.post("/result")
@@ -83,10 +99,8 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
     if found.table is not None and not problems:
         try:
             region = found.query.conclude(found.table, sent.files.get("events"), model, state.rules)
-            shown, account = (
-                render_fragment(on_your_word(region_document(region), found.query)),
-                region.points,
-            )
+            shown = render_fragment(on_your_word(region_document(region), found.query))
+            account = region.points
         except InputError as error:
             problems = [error.message]
     to_read = reading_panel(state, sent, account)
