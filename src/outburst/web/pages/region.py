@@ -106,7 +106,7 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
     to_read = reading_panel(state, sent, account)
     # With no model named, the rows offer no explanation.
     values = {"found": found, "problems": problems, "shown": shown, "to_read": to_read, "model": None}
-    return render(request, "parts/sheet_result.html", 200, **values)
+    return render(request, "parts/sheet_result.html", 200, teaching=None, **values)
 
 
 @router.post("/dxf")
