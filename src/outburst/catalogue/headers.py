@@ -243,7 +243,7 @@ def _vocabulary() -> dict[str, tuple[frozenset[str], bool]]:
 
 _FILLERS = frozenset(map(squash, DATA["headers"]["fillers"]))
 _BACKGROUND = frozenset(map(squash, DATA["headers"]["background"]))
-_ANY_UNIT = re.compile(r" ?[(/] ?[a-z°%个次米吨][a-z\d/·^ -]{0,7}\)?|[cm]?m", re.I)
+_ANY_UNIT = re.compile(r" ?[(/] ?[a-z°%个次米吨架][a-z\d/·^ -]{0,7}\)?|[cm]?m", re.I)
 
 
 @cache

@@ -173,7 +173,7 @@ def joined_name(parts: Sequence[str | None]) -> str:
     ]
     for start in range(len(texts)):
         name = " ".join(texts[start:])
-        if understand(name).indicator or is_unrelated(texts[start]):
+        if understand(name).indicator or understand(name).background or is_unrelated(texts[start]):
             return name
         if names_a_reading(texts[start]):
             break

@@ -68,7 +68,11 @@ def _clauses(cells: list[str]) -> Iterator[str]:
     cells.reverse()
     while cells:
         cell = cells.pop()
-        if cells and (is_label(cell) or _LIMITS.fullmatch(cell) or _names_a_number(cell, cells[-1])) and not cells[-1].endswith((":", "：")):
+        if (
+            cells
+            and (is_label(cell) or _LIMITS.fullmatch(cell) or _names_a_number(cell, cells[-1]))
+            and not cells[-1].endswith((":", "："))
+        ):
             cell = f"{cell.rstrip(':： ')}: {cells.pop()}"
         if cells and cell[-1].isdigit() and squash(cells[-1]) in UNITS and not is_label(cells[-1]):
             cell += cells.pop()

@@ -1,7 +1,7 @@
 """What labelled cells, captions, titles and a sheet's name say of the grid beside them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from outburst.reading.forms.labels import (
     key_of,
     read_label,
 )
-from outburst.reading.forms.layouts import MONTH
+from outburst.reading.forms.layouts import MONTH, Position
 from outburst.reading.forms.sheets import greatest_in
 from outburst.reading.remarks import LONGEST_LABEL
 
@@ -47,12 +47,12 @@ _DATE = re.compile(
 _SHORT_DATE = re.compile(
     r"(?:(0?[1-9]|1[0-2])[-._月]|(0[1-9]|1[0-2])(?=\d\d(?!\d)))([0-3]?\d)(?![\d.])|([0-3]?\d)[日号](?!孔)"
 )
-_NUMBERING = re.compile(r"^\(?[\d一二三四五六][、.)] ?")
+_AROUND_A_CAPTION = re.compile(r"^\(?[\d一二三四五六][、.)] ?|(?:施工|布置)?(?:情况|参数|数据|结果)$")
 _OWNER = re.compile(r".*(?:公司|集团|矿业|矿)")
-_PLACE = r"巷道?|顺槽|切眼|石门|[上下]山|工作面|[采掘]面|掘进面|面|[风机运]道|联络道|斜井|立井"
+_PLACE = r"巷道?|顺槽|[运轨回皮胶]顺|切眼|石门|[上下]山|工作面|[采掘]面|掘进面|面|[风机运]道|联络道|斜井|立井"
 _FACE = re.compile(rf"(?:(?!距)[^ ,;:、在])*(?:{_PLACE})(?:\(?[东南西北上下里外]段\)?)?")
 _ANY_FACE = re.compile(
-    rf"(?:{_PLACE}|[煤岩半]|掘进|采[煤掘]|回采|综[采掘放]|炮[采掘]|揭煤|井|突出|煤层|防突|[各与及(、)])+"
+    rf"(?:{_PLACE}|[煤岩半机风]|掘进|采[煤掘]|回采|综[采掘放]|炮[采掘]|揭煤|井|突出|煤层|防突|[各与及(、)])+"
 )
 _ENGLISH_PLACE = r"(?:heading|face|longwall|roadway|(?:main|tail) ?gate|gate(?:road)?|drift|cross-?cut|panel)"
 _CODE = r"[a-z]{0,3}-?\d[\w-]*"
@@ -63,7 +63,7 @@ _ENGLISH_FACE = re.compile(
 )
 _DISTANCE = re.compile(r"(?i)[\d.]+|k\d+ ?\+ ?[\d.]+ ?m?|(?:(?!.*(?:巷|顺槽|工作面)).*|距.*)\d ?[m米]处?")
 _FACE_AT = re.compile(
-    rf"(?i)(.*?(?:{_PLACE}|[运轨回]顺|{_ENGLISH_PLACE} \w+(?=[ ,@])))(?:迎头)?[ ,@(]*"
+    rf"(?i)(.*?(?:{_PLACE}|{_ENGLISH_PLACE} \w+(?=[ ,@])))(?:迎头)?[ ,@(]*"
     r"([a-z]{0,2}\d+ ?\+ ?\d[\d.]* ?[m米]?|[^ ,()巷面]{0,12}?\d[\d.]* ?[m米])处?\)?"
 )
 _ANY_ADVANCE = re.compile(r"(?:进尺|推进度) ?(?:[(/] ?[m米]\)?)?")
@@ -76,15 +76,17 @@ _ANYWHERE = re.compile(r"(?i)位置|location|position|place")
 
 
 class Fact(NamedTuple):
-    """``header`` is the label as written, if there is one, and ``label`` its column if it has a cell of
-    its own. A label left blank has no ``value``.
+    """``header`` is the label as written, if there is one. A label left blank has no ``value``.
+
+    ``label`` says where a label with a cell of its own stands: how many rows down, and in which column.
     """
 
     key: str
     value: str
     column: int
     header: str = ""
-    label: int | None = None
+    label: Position | None = None
+    last_column: int | None = None  # Of a date that is spread over several cells.
 
 
 def is_title(text: str) -> bool:
@@ -106,6 +108,7 @@ def keys_headed_by(header: str) -> set[str]:
         HOLE: key == "id" or _ANY_PLACE.fullmatch(header),
         "chainage": may_be_a_chainage(header) or _ANY_ADVANCE.fullmatch(header),
         "shift": key == "date",
+        "date": header in ("年", "月", "日"),
     }
     of_measures = {"measure_count": "hole_count", "measure_depth": LENGTH}.get(key, key)
     return {key, of_measures, *filter(loosely.get, loosely)} - {""}
@@ -166,7 +169,8 @@ def is_a_chainage(header: str, value: str) -> bool:
 
 def facts_in(cells: Sequence[tuple[int, str]]) -> list[Fact]:
     """What the filled cells of a loose row state."""
-    facts, waiting = [], list(cells)[::-1]
+    facts, cells = _spread_date(cells)
+    waiting = list(cells)[::-1]
     while waiting:
         column, text = waiting.pop()
         label = read_label(text)
@@ -186,7 +190,7 @@ def facts_in(cells: Sequence[tuple[int, str]]) -> list[Fact]:
         for at, (header, value) in enumerate(pairs, 1):
             own = None
             if not value and at == len(pairs) and waiting and _is_a_value(waiting[-1][1]):
-                own = column if len(pairs) == 1 and plain(text).rstrip(": ") == header else None
+                own = (0, column) if len(pairs) == 1 and plain(text).rstrip(": ") == header else None
                 column, value = waiting.pop()
                 if waiting and read_label(waiting[-1][1]).sort == UNIT and value[-1].isdigit():
                     value += waiting.pop()[1]
@@ -194,12 +198,34 @@ def facts_in(cells: Sequence[tuple[int, str]]) -> list[Fact]:
     return facts
 
 
+def _spread_date(cells: Sequence[tuple[int, str]]) -> tuple[list[Fact], Sequence[tuple[int, str]]]:
+    """A date in boxes, as in 2024 | 年 | 3 | 月 | 5 | 日, and the other cells."""
+    texts = [text for _, text in cells]
+    if "月" not in texts or (at := texts.index("月")) < 1 or texts[at + 2 : at + 3] != ["日"]:
+        return [], cells
+    start = at - 3 if at > 2 and texts[at - 2] == "年" else at - 1
+    if not re.fullmatch(DAY, date := "".join(texts[start : at + 3])):
+        return [], cells
+    label = (0, cells[start - 1][0]) if start and key_of(texts[start - 1]) == "date" else None
+    others = [*cells[: start - bool(label)], *cells[at + 3 :]]
+    return [Fact("date", date, cells[start][0], "date", label, cells[at + 2][0])], others
+
+
+def facts_under(labels: Mapping[int, str], cells: Sequence[tuple[int, str]]) -> list[Fact]:
+    """What a row states whose labels stand in the row above, by column."""
+    return [
+        fact
+        for column, text in cells
+        for fact in _labelled(plain(labels[column]), text, column, (-1, column))
+    ]
+
+
 def _position_in(text: str) -> list[tuple[str, str]]:
     """距三岔门354米 needs no label."""
     return [("chainage", plain(text))] if DISTANCE_FROM.fullmatch(plain(text)) else []
 
 
-def _labelled(header: str, value: str, column: int, label: int | None) -> Iterator[Fact]:
+def _labelled(header: str, value: str, column: int, label: Position | None) -> Iterator[Fact]:
     if not (key := "chainage" if is_a_chainage(header, value) else key_of(header)):
         return
     if key == "date" and (shift := re.search(SHIFT, value)):
@@ -251,9 +277,11 @@ def named_in(title: str) -> tuple[tuple[str, str], ...]:
     label = read_label(title)
     if label.sort in (MARK, CIRCUMSTANCE, READING):
         return (*label.marks, *([(QUANTITY, label.quantity)] * bool(label.quantity)))
-    heading = read_label(_NUMBERING.sub("", plain(title)).partition(" ")[0])
+    heading = read_label(_AROUND_A_CAPTION.sub("", plain(title)).partition(" ")[0])
     if heading.sort == READING and not heading.marks and "=" not in title:
         return ((QUANTITY, heading.quantity),)
+    if heading.sort == CIRCUMSTANCE and " " not in plain(title) and not is_title(title):
+        return heading.marks
     found = tuple(names_in(plain(title)))
     if is_title(title):
         return (*found, (TITLE, ""))
@@ -311,6 +339,16 @@ def named_by_sheet(name: str) -> dict[str, str]:
         month = short[1] or short[2]
         found["date"] = f"{int(month)}月{int(short[3])}日" if month else f"{int(short[4])}日"
     return found
+
+
+def date_from_boxes(boxes: Sequence[str]) -> str:
+    """
+    >>> date_from_boxes(["3", "5"]), date_from_boxes(["2024", "年", "3", "月", "5", "日"])
+    ('3月5日', '2024年3月5日')
+    """
+    if len(boxes) <= 3 and all(box.isdecimal() for box in boxes):
+        return "".join(box + unit for box, unit in zip(boxes, "年月日"[-len(boxes) :], strict=True))
+    return ("" if re.search("[年月]$", boxes[0]) or "月" in boxes else " ").join(boxes)
 
 
 def with_month(date: str, month: str) -> str:

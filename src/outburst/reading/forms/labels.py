@@ -44,10 +44,10 @@ DAY = r"(?:\d{4} ?年 ?)?\d{1,2} ?月 ?\d{1,2} ?[日号]|(?:19|20)\d\d[-/.]\d{1,
 _MARKS = [
     (key, re.compile(pattern, re.I))
     for key, pattern in (
-        ("date", f"({DAY})"),
+        ("date", rf"({DAY}|^[0-3]?\d日$)"),
         ("shift", f"({SHIFT})"),
         (ANGLE, r"\(([-+]?\d{1,2}(?:\.\d+)?) ?°\)"),
-        ("kind", rf"({KIND})(?:钻?孔(?![深号长径数])| holes?$)?"),
+        ("kind", rf"({KIND})(?:钻?孔(?![深号长径数个])| holes?$)?"),
         (
             DEPTH,
             r"(?:孔深|深度|\bdepth(?: of)?|\bat|@)? ?第? ?(?<![\d.^])(?<![gl]/)"
@@ -73,7 +73,7 @@ _MARKS = [
 _SIDE = re.compile(
     r"(?i)^ ?\(? ?(?:正?[左中右上下](?:帮|侧|边|部|间)?孔?|left|middle|cent(?:re|er)|right)(?: ?\)|$|(?= ))"
 )
-ANY_DEPTH = re.compile(r"(?i)(?:深度|测段|孔段|depth|interval) ?(?:[(/] ?[m米]\)?)?")
+ANY_DEPTH = re.compile(r"(?i)(?:深度|测[量定]?段|孔段|测点深度|depth|interval) ?(?:[(/] ?[m米]\)?)?")
 _PAIR = re.compile(r"\d+\.\d+ ?/ ?(?:[\d.]+|-*)|\d+ ?/ ?(?:\d+\.\d+|-*)")
 _OUTSIDE_BRACKETS = re.compile(r"/(?![^(]*\))")
 _DRILLED = re.compile(r"([^\d,;、():+-]*):? ?([-+]?\d+(?:\.\d+)?) ?(°|度|m\b|米)[,;、 ]*")
@@ -204,7 +204,9 @@ def _unmarked(text: str) -> Label:
             return Label(FILLER, summary=summary)
     if not text or (_FILLER.fullmatch(text) and text != "名称"):
         return Label(FILLER)
-    if text.casefold() in ("单位", "unit", "units") or (squash(text) in UNITS and not key_of(text)):
+    if text.casefold() in ("单位", "unit", "units") or (
+        squash(text) in UNITS and not key_of(text) and text not in "年月日"
+    ):
         return Label(UNIT, text)
     if names_a_face_reading(bare := _BY_DEPTH.sub("", text).strip()):
         return Label(READING, bare)
@@ -238,6 +240,7 @@ def _marked(text: str) -> Label | None:
     if not marks or (ANGLE in dict(marks) and HOLE not in dict(marks)):
         return None
     rest += ")" * (rest.count("(") > rest.count(")"))
+    rest = re.sub(r"^\(([^()]*)\)$", r"\1", rest)
     label, whole = _unmarked(rest.translate(_SHOWN).strip()), understand(text)
     placed = any(key in (HOLE, DEPTH, INDEX) for key, _ in marks)
     if not label.quantity:

@@ -74,7 +74,7 @@ class Leftovers:
                         if cell:
                             self._beside[sheet.position(cell)[0]].append(at)
             start += len(records)
-        for cell in {sheet.sources.get(cell, cell) for cell in used}:
+        for cell in {source for value in used for source in sheet.sources.get(value, (value,))}:
             if (whole := sheet.whole(cell)) == cell:
                 self._accounted.add(cell)
             else:
@@ -106,7 +106,9 @@ class Leftovers:
             if plain(self.texts[cell] or "") != plain(text):
                 continue
             if label.sort == READING:
-                known = all(slot_of(header) in slots for header in paired(label.quantity) or [label.quantity])
+                # A heading with another unit than the one that was read must be seen.
+                names = paired(label.quantity) or [label.quantity]
+                known = all(slot_of(name) in slots or slot_of(name) in keys for name in names)
             else:
                 heads = squash(label.quantity or text) in headers or names_one_of(
                     text, keys - {READING_NAMES}
@@ -142,12 +144,29 @@ class Leftovers:
                 left.append(cell)
         return left
 
+    def _heads_values(self, row: int) -> bool:
+        """Whether a row is labels whose values are below them, as 预测人 | 审核人 over two names."""
+        labels = self._left_in(row)
+        if len(labels) < 2 or row + 1 == len(self.sheet.rows) or {row, row + 1} & self._beside.keys():
+            return False
+        values = self._left_in(row + 1)
+        are_names = [read_label(self.texts[cell] or "").sort == NAME for cell in (*labels, *values)]
+        stand_under = {cell - self.sheet.width for cell in values} <= {*labels}
+        return (
+            bool(values)
+            and stand_under
+            and all(are_names[: len(labels)])
+            and not any(are_names[len(labels) :])
+        )
+
     def _in_row(self, row: int) -> Iterator[Remark]:
         def forms_of(cell: int) -> tuple[int, ...]:
             column = self.sheet.position(cell)[1]
             return tuple(number for columns, number in self._extents.get(row, ()) if column in columns)
 
-        left = self._left_in(row)
+        left = [] if self._heads_values(row) else self._left_in(row)
+        if row and self._heads_values(row - 1):
+            left = sorted([*self._left_in(row - 1), *left], key=lambda cell: self.sheet.position(cell)[::-1])
         if left and self._unknown_labels.issuperset(left):
             for cell in left:
                 yield self._remark(self.texts[cell] or "", "name", [cell], self._of_forms(forms_of(cell)))
@@ -166,7 +185,8 @@ class Leftovers:
         """A label whose value was taken does not get the next cell for a value."""
         runs: list[list[str | None]] = []
         for before, cell in zip([None, *cells], cells, strict=False):
-            if before is None or any(self.texts[before + 1 : cell]):
+            is_under = before is not None and cell - before == self.sheet.width
+            if before is None or (not is_under and (cell < before or any(self.texts[before + 1 : cell]))):
                 runs.append([])
             runs[-1].append(self.texts[cell])
         text = "; ".join(map(as_sentence, runs))

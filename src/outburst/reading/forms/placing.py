@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from outburst.arrays import Ints, Mask
+from outburst.reading.forms.facts import date_from_boxes
 from outburst.reading.forms.labels import ANGLE, DEPTH, DIP, HOLE, KEYS, LENGTH, TEST_KEYS
 from outburst.reading.forms.layouts import READING_NAMES, Area, Mark
 from outburst.reading.forms.sheets import NO_CELL, FormSheet
@@ -45,7 +46,11 @@ def mark_cells(sheet: FormSheet, marks: Sequence[Mark], readings_run_across: boo
     """The values of marks that are no readings. A blank label repeats the one before it."""
     marked = []
     for mark in marks:
-        if area := sheet.within(mark.area):
+        if not (area := sheet.within(mark.area)):
+            continue
+        if mark.key == "date" and mark.runs != "across" and (dates := _spread_dates(sheet, area, mark)):
+            marked.append(dates)
+        else:
             lines = {
                 "down": [area._replace(bottom=area.bottom, left=at, right=at) for at in area.columns],
                 "across": [area._replace(top=at, bottom=at) for at in area.rows],
@@ -55,6 +60,21 @@ def mark_cells(sheet: FormSheet, marks: Sequence[Mark], readings_run_across: boo
     down = [each for each in marked if each.runs == "down" and each.key in COORDINATES]
     _fill_down(sheet, down, readings_run_across)
     return marked
+
+
+def _spread_dates(sheet: FormSheet, area: Area, mark: Mark) -> MarkedCells | None:
+    """A date may have cells for its year, its month and its day. Blanks repeat those above."""
+    texts, values = sheet.pool.texts, []
+    standing: dict[int, int] = {}
+    for row in area.rows[: 1 if mark.runs == "once" else None] if area.right > area.left else ():
+        own = {at: cell for at in area.columns if texts[cell := sheet.cell(row, at)]}
+        standing |= own
+        cells = [standing[at] for at in sorted(standing)]
+        if len(cells) < 2 or not own:
+            values.append(next(iter(own.values()), NO_CELL))
+            continue
+        values.append(sheet.joined(cells, date_from_boxes([texts[cell] or "" for cell in cells])))
+    return MarkedCells(mark, area, "date", np.array(values, dtype=np.int64)) if len(standing) > 1 else None
 
 
 def _line(sheet: FormSheet, mark: Mark, area: Area) -> MarkedCells:

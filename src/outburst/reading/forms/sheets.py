@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import chain
 
@@ -11,7 +12,7 @@ import numpy as np
 from outburst.arrays import Ints
 from outburst.reading.cells import absence, parse_cell
 from outburst.reading.forms.labels import BLANK, CIRCUMSTANCE, FIGURE, MARK, read_label
-from outburst.reading.forms.layouts import Area
+from outburst.reading.forms.layouts import Area, Position
 from outburst.reading.grid import Origin, SheetCells
 from outburst.reading.places import NOWHERE, ROW, SHEET
 
@@ -87,7 +88,7 @@ class FormSheet:
         sort_of = _Sorts().__getitem__
         self.sorts = ["".join(map(sort_of, row)) for row in self.rows]
         self._within: dict[int, tuple[int, int]] = {}
-        self.sources: dict[int, int] = {}
+        self.sources: dict[int, list[int]] = {}
         self.merged: dict[int, int] = {}
         for merge in grid.merges:
             if merge.top < len(self.rows) and merge.left < self.width:
@@ -107,6 +108,17 @@ class FormSheet:
         return area._replace(
             bottom=min(area.bottom, len(self.rows) - 1), right=min(area.right, self.width - 1)
         )
+
+    def without(self, positions: Sequence[Position]) -> "FormSheet":
+        """The sheet as if these cells were empty."""
+        if not positions:
+            return self
+        rest = copy(self)
+        rest.rows, rest.sorts = list(self.rows), list(self.sorts)
+        for row, column in positions:
+            rest.rows[row] = (*rest.rows[row][:column], None, *rest.rows[row][column + 1 :])
+            rest.sorts[row] = rest.sorts[row][:column] + BLANK + rest.sorts[row][column + 1 :]
+        return rest
 
     def merge_around(self, area: Area) -> Area:
         """An area with all of each merged cell that it touches."""
@@ -138,8 +150,14 @@ class FormSheet:
     def reworded(self, cell: int, text: str) -> int:
         """Another text for a cell, which stands for all that the cell said."""
         if (reworded := self.pool.reworded(cell, text)) != cell:
-            self.sources[reworded] = cell
+            self.sources[reworded] = self.sources.get(cell, [cell])
         return reworded
+
+    def joined(self, cells: list[int], text: str) -> int:
+        """One text for all that several cells say."""
+        joined = self.pool.reworded(cells[-1], text)
+        self.sources[joined] = cells
+        return joined
 
     def position(self, cell: int) -> tuple[int, int]:
         return self._within.get(cell) or divmod(cell - self.first, self.width)

@@ -182,6 +182,8 @@ def _shaped(sheet: FormSheet, mark: Mark) -> Mark:
     first = Area(*(filled or [area[:2]])[0] * 2)
     if sheet.merge_around(first) == sheet.merge_around(area) or (len(filled) == 1 and len(area.rows) == 1):
         return structs.replace(mark, cells=sheet.merge_around(first).name)
+    if mark.key == "date" and len(area.rows) == 1 and "月" in _texts(sheet, area):
+        return mark  # One date, in a box for each of its parts.
     in_one_row = len({row for row, _ in filled}) == 1 < len(filled)
     return structs.replace(mark, runs="across" if len(area.rows) == 1 or in_one_row else "down")
 

@@ -139,13 +139,12 @@ def is_only_labels(cell: str, values: Sequence[str], keys: set[str]) -> bool:
     label, rest = read_label(cell), plain(cell)
     if label.sort in _LABELLING or (label.sort == NAME and label.marks):
         return label.sort != NAME or label.key in keys
+    times = 1 + max(len(keys) - len(values), 0)  # An angle and a dip may both be 0°.
     for value in sorted(values, key=len, reverse=True):
-        rest = re.sub(rf"(?<![\d.])0?{re.escape(plain(value))}(?![\d.])", "\0", rest, count=1)
+        rest = re.sub(rf"(?<![\d.])0?{re.escape(plain(value))}(?![\d.])", "\0", rest, count=times)
     for word in filter(squash, _BETWEEN_WORDS.split(rest)):
         is_a_label = squash(word) in UNITS or names_one_of(word, keys) or re.fullmatch("第|号?钻?孔|x", word)
-        if not (
-            is_a_label or word.strip("/") in values or ("chainage" in keys and _OTHER_END.fullmatch(word))
-        ):
+        if not (is_a_label or ("chainage" in keys and _OTHER_END.fullmatch(word))):
             return False
     return True
 

@@ -120,6 +120,8 @@ def role_of(sheet: FormSheet, row: int) -> str:
     labels = labels_in(sheet, row)
     if sorts[0] in (NAME, READING) and _are_pairs(sheet, row, labels):
         return LOOSE
+    if re.fullmatch(rf"{MARK}(?:{NAME}[{FIGURE}{MARK}{WORDS}])+", sorts):  # 1号孔 | 方位 | -20° | 倾角 | 0°
+        return LOOSE
     if _has_labelled_amounts(sheet.rows[row], labels):
         return LOOSE
     if sorts[0] == WORDS and PROMPT in sorts and FIGURE not in sorts.partition(PROMPT)[0]:

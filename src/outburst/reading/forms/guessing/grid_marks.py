@@ -43,10 +43,11 @@ class GridMarks:
         self.readings = [line for line in self.named if line.is_reading]
         self.has_readings = bool(self.readings)
         self._forget_idle_kinds()
+        dates = list(self._date_in_columns())
         self.labels = sorted(set(block.labels) - self._notes_among_labels())
         self.marks: list[Mark] = []
         if block.rows and block.columns:
-            coordinates = [*self._labels_of_rows(), *self._labels_of_columns()]
+            coordinates = [*dates, *self._labels_of_rows(), *self._labels_of_columns()]
             self._by_depth = any(mark.key == DEPTH for mark in coordinates)
             if values := [*self._reading_marks(), *self._attribute_marks()]:
                 self.marks = coordinates + values
@@ -87,6 +88,17 @@ class GridMarks:
                 line.is_of_measures |= bool(MEASURES.fullmatch(self.texts[line.marks.pop("kind")] or ""))
                 line.quantity = line.quantity if line.is_of_measures else line.written or line.quantity
             line.is_of_measures &= self.has_readings and key_of(line.quantity) in _OF_MEASURES
+
+    def _date_in_columns(self) -> Iterator[Mark]:
+        """月 and 日 over columns of their own are one date."""
+        block = self.block
+        boxes = [line for line in block.columns if re.search(r"(?:^|[ (])[年月日]\)?$", line.written)]
+        if len(boxes) > 1 and boxes[-1].at - boxes[0].at < len(boxes) and block.rows:
+            block.columns[:] = [line for line in block.columns if line not in boxes]
+            block.needs_labels = True
+            yield Mark(
+                Area(block.rows[0].at, boxes[0].at, block.rows[-1].at, boxes[-1].at).name, "date", "down"
+            )
 
     def _notes_among_labels(self) -> set[int]:
         """Words that stand where a label would, but label nothing, are a note."""

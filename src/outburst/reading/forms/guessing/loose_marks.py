@@ -9,8 +9,19 @@ from outburst.catalogue import INDICATORS
 from outburst.catalogue.spelling import plain
 from outburst.reading.forms.facts import QUANTITY, Fact
 from outburst.reading.forms.guessing.surroundings import LooseRow, Setting
-from outburst.reading.forms.labels import ANGLE, DEPTH, DIP, HOLE, LENGTH, TEST_KEYS, UNIT, key_of, read_label
-from outburst.reading.forms.layouts import MONTH, Area, Mark, cell_name
+from outburst.reading.forms.labels import (
+    ANGLE,
+    DEPTH,
+    DIP,
+    FIGURE,
+    HOLE,
+    LENGTH,
+    TEST_KEYS,
+    UNIT,
+    key_of,
+    read_label,
+)
+from outburst.reading.forms.layouts import MONTH, Area, Mark, Position, cell_name
 from outburst.reading.forms.sheets import FormSheet
 from outburst.reading.forms.values import named_values, part_giving
 from outburst.reading.header_rows import Row
@@ -56,7 +67,7 @@ def fact_marks(
             labels[cell_name(row, fact.column)] = rows[row][fact.column] or ""
         if not (key in _GIVEN or (one_hole and key in _OF_ONE_HOLE)) or (key in keys and key != DEPTH):
             continue
-        mark, own = _fact_mark(rows[row], row, fact)
+        mark, own = _fact_mark(rows, row, fact)
         if key == DEPTH and (DEPTH in keys or LENGTH in keys):
             mark = structs.replace(mark, holds=LENGTH)
         # Beside another label, 孔深 heads a column, and states nothing.
@@ -67,17 +78,34 @@ def fact_marks(
     return marks, labels
 
 
-def _fact_mark(cells: Sequence[str | None], row: int, fact: Fact) -> tuple[Mark, dict[str, str]]:
+def _fact_mark(rows: Rows, row: int, fact: Fact) -> tuple[Mark, dict[str, str]]:
+    cells = rows[row]
     text, value, labels = cells[fact.column] or "", fact.value, {}
     holds = fact.header if fact.header and key_of(fact.header) == fact.key else fact.key
     if fact.label is not None:
-        labels[cell_name(row, fact.label)] = cells[fact.label] or ""
+        label_row, column = row + fact.label[0], fact.label[1]
+        labels[cell_name(label_row, column)] = rows[label_row][column] or ""
+    if fact.last_column:
+        return Mark(Area(row, fact.column, row, fact.last_column).name, holds), labels
     after = next((at for at in range(fact.column + 1, len(cells)) if cells[at]), None)
     if after and read_label(unit := cells[after] or "").sort == UNIT and value == text + unit:
         holds, value = f"{holds} ({unit})", text
         labels[cell_name(row, after)] = unit
     mark = Mark(cell_name(row, fact.column), holds)
     return structs.replace(mark, part=part_giving(value, text, mark)), labels
+
+
+def drilling_marks(rows: Sequence[LooseRow]) -> list[Mark]:
+    """A row that says of each hole how it was drilled, in cells such as 方位-25°，倾角0°."""
+    marks = []
+    for row in rows:
+        for key in (ANGLE, DIP, LENGTH):
+            columns = [column for column, text in row.cells if {key, ANGLE} <= named_values(text).keys()]
+            if len(columns) > 1:
+                marks.append(
+                    Mark(Area(row.row, columns[0], row.row, columns[-1]).name, key, "across", "named")
+                )
+    return marks
 
 
 def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> tuple[list[Mark], dict[str, str]]:
@@ -120,23 +148,48 @@ def _measures_in_words(cell: str, written: str) -> Iterator[Mark]:
 
 
 def readings_in_words(sheet: FormSheet, rows: Sequence[LooseRow]) -> tuple[list[Mark], dict[str, str]]:
-    """Lines such as ``04m S=2.4 K1=0.10``, or else one labelled cell for each of two readings."""
-    lines = [(row.row, row.cells[0][0], named_values(row.cells[0][1])) for row in rows if len(row.cells) == 1]
-    lines = [
-        line for line in lines if HOLE in line[2] or (DEPTH in line[2] and line[2].keys() & {*FACE_READINGS})
-    ]
-    if sum(DEPTH in named for _, _, named in lines) >= FEWEST_LINES:
-        area = Area(lines[0][0], lines[0][1], lines[-1][0], lines[0][1])
-        keys = [
-            key
-            for key in (HOLE, LENGTH, ANGLE, DIP, DEPTH, *FACE_READINGS)
-            if any(key in each[2] for each in lines)
-        ]
-        return [Mark(area.name, key, "down", "named") for key in keys], {}
+    """Lines of text, a sentence, or one labelled cell for each of two readings."""
+    if all(len(row.cells) == 1 or FIGURE not in sheet.sorts[row.row] for row in rows):
+        named = {(row.row, column): named_values(text) for row in rows for column, text in row.cells}
+        if marks := _lines_of_readings(named) or _sentence_of_readings(named):
+            return marks, {}
     facts = [
         (fact, row.row) for row in rows for fact in row.facts if fact.key in FACE_READINGS and fact.value
     ]
     if len({fact.key for fact, _ in facts}) < 2 or any(len(row.cells) > 2 and not row.facts for row in rows):
         return [], {}
-    found = [_fact_mark(sheet.rows[row], row, fact) for fact, row in facts]
+    found = [_fact_mark(sheet.rows, row, fact) for fact, row in facts]
     return [mark for mark, _ in found], {cell: text for _, labels in found for cell, text in labels.items()}
+
+
+def _lines_of_readings(named: dict[Position, dict[str, str]]) -> list[Mark]:
+    """``04m S=2.4 K1=0.10``, under a line that names the hole."""
+    readings = [
+        place for place, values in named.items() if DEPTH in values and values.keys() & {*FACE_READINGS}
+    ]
+    if len(readings) < FEWEST_LINES:
+        return []
+    (top, column), bottom = readings[0], readings[-1][0]
+    top -= HOLE in named.get((top - 1, column), ())
+    keys = {key for row in range(top, bottom + 1) for key in named.get((row, column), ())}
+    area = Area(top, column, bottom, column)
+    return [
+        Mark(area.name, key, "down", "named")
+        for key in (HOLE, LENGTH, ANGLE, DIP, DEPTH, *FACE_READINGS)
+        if key in keys
+    ]
+
+
+def _sentence_of_readings(named: dict[Position, dict[str, str]]) -> list[Mark]:
+    """A notice whose one sentence gives the face, the date and the greatest readings."""
+    reports = [
+        (place, values)
+        for place, values in named.items()
+        if {"face", "date"} <= values.keys() and len(values.keys() & {*FACE_READINGS}) > 1
+    ]
+    return [
+        Mark(cell_name(*place), key, part="named")
+        for place, values in reports * (len(reports) == 1)
+        for key in (*FACE_READINGS, LENGTH)
+        if key in values
+    ]

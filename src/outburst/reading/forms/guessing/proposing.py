@@ -1,5 +1,6 @@
 """The layouts that a sheet seems to have: one for each grid, with the labelled cells around it."""
 
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +11,16 @@ from outburst.reading.forms.facts import QUANTITY, named_by_sheet
 from outburst.reading.forms.guessing.bands import Band, find_bands
 from outburst.reading.forms.guessing.blocks import blocks_in
 from outburst.reading.forms.guessing.grid_marks import GridMarks
-from outburst.reading.forms.guessing.loose_marks import Rows, fact_marks, measure_marks, readings_in_words
+from outburst.reading.forms.guessing.loose_marks import (
+    Rows,
+    drilling_marks,
+    fact_marks,
+    measure_marks,
+    readings_in_words,
+)
+from outburst.reading.forms.guessing.panels import panels_on
 from outburst.reading.forms.guessing.surroundings import LooseRow, Setting, settings_of
-from outburst.reading.forms.labels import DEPTH, HOLE, KEYS, MEASURES, is_a_check
+from outburst.reading.forms.labels import ANGLE, DEPTH, HOLE, KEYS, MEASURES, is_a_check
 from outburst.reading.forms.layouts import Area, Layout, Mark, cell_name
 from outburst.reading.forms.sheets import FormSheet
 from outburst.reading.places import ROW
@@ -39,8 +47,10 @@ class _Grid:
 
 def propose(sheet: FormSheet, expected: Collection[str] = ()) -> Proposal:
     """``expected`` are headers whose meaning the user has given."""
-    bands, tail = find_bands(sheet)
-    grids, general = _grids(sheet, bands, tail, expected) if bands else ([], set())
+    panels = panels_on(sheet)
+    rest = sheet.without([(row.row, column) for row in panels for column, _ in row.cells])
+    bands, tail = find_bands(rest)
+    grids, general = _grids(rest, bands, tail, panels, expected) if bands else ([], set())
     grids = [grid for grid in grids if grid.found.marks]
     if not any(grid.found.has_readings for grid in grids):
         if sheet.pool.several and grids and all(_lists_measures(sheet, grid) for grid in grids):
@@ -48,7 +58,7 @@ def propose(sheet: FormSheet, expected: Collection[str] = ()) -> Proposal:
         return _without_a_grid(sheet)
     _give_measures(sheet, grids)
     pages = [grid.setting.page + ROW * grid.strip.start for grid in grids]
-    return Proposal(_layouts(sheet, grids, general), pages, _is_plain(grids))
+    return Proposal(_layouts(sheet, grids, general), pages, _is_plain(grids) and not panels)
 
 
 def loose_rows(cells: Rows, rows: Sequence[int]) -> list[LooseRow]:
@@ -57,16 +67,19 @@ def loose_rows(cells: Rows, rows: Sequence[int]) -> list[LooseRow]:
 
 
 def _grids(
-    sheet: FormSheet, bands: list[Band], tail: list[int], expected: Collection[str]
+    sheet: FormSheet, bands: list[Band], tail: list[int], panels: list[LooseRow], expected: Collection[str]
 ) -> tuple[list[_Grid], set[int]]:
     """The grids, and the rows that are about them all. Forms that stand side by side each have a strip."""
     blocks = [blocks_in(sheet, band, expected) for band in bands]
     gaps = [loose_rows(sheet.rows, gap) for gap in (*(band.above for band in bands), tail)]
+    ends = [band.body[-1] for band in bands]
+    for row in panels:
+        insort(gaps[bisect_left(ends, row.row)], row, key=lambda each: each.row)
     starts = [0, *(block.left for block in max(blocks, key=len)[1:])]
     if not any(_is_repeated(row, starts) for gap in gaps for row in gap):
         starts = [0]
     strips = [range(left, right) for left, right in zip(starts, [*starts[1:], sheet.width], strict=True)]
-    ends, named = [band.body[-1] for band in bands], named_by_sheet(sheet.grid.origin.sheet or "")
+    named = named_by_sheet(sheet.grid.origin.sheet or "")
     grids, general = [], set()
     for strip in strips:
         settings, shared = settings_of([_in_strip(gap, strip, strips[0]) for gap in gaps], ends)
@@ -135,6 +148,8 @@ def _layouts(sheet: FormSheet, grids: list[_Grid], general: set[int]) -> list[La
     layouts = []
     for grid in grids:
         facts, labels = fact_marks(sheet.rows, grid.setting, grid.found.keys, grid.measures)
+        if HOLE in grid.found.keys and ANGLE not in grid.found.keys:
+            facts += drilling_marks([*grid.setting.above[-1:], *grid.setting.below[:1]])
         heading, body = grid.band.heading, grid.band.body
         own = [Area(rows[0], grid.strip[0], rows[-1], grid.strip[-1]).name for rows in (heading, body)]
         cells = {cell_name(*sheet.position(cell)): sheet.pool.texts[cell] or "" for cell in grid.found.labels}

@@ -44,6 +44,9 @@ class Stubs:
         self.sheet, self.block, self.texts = sheet, block, sheet.pool.texts
         self.rows = [row for row in rows if sheet.sorts[row][block.left : block.columns[-1].at + 1].strip()]
         across = any(line.is_reading for line in block.columns)
+        for line in block.columns:
+            if not across and self._sorts(line.at) == {READING}:
+                line.quantity = ""  # Over K1 and S, 孔深 is about the depths to its right.
         self.down = not across or any(line.marks and not line.quantity for line in block.columns)
         keyed = _key_columns(sheet, block, rows)
         leading = self._leading(keyed, across)
@@ -58,7 +61,7 @@ class Stubs:
         headers = {line.at: line.quantity for line in block.columns}
         block.key_columns = keyed
         block.key_headers = {key: headers[at] for at, key in keyed.items() if key == key_of(headers[at])}
-        block.needs_labels = (HOLE in keyed.values() and _name_lengths(sheet, block, rows)) or any(
+        block.needs_labels = (HOLE in keyed.values() and _name_lengths(sheet, block, rows, keyed)) or any(
             key not in block.key_headers or (key == DEPTH and not self._are_numbers(at))
             for at, key in keyed.items()
             if key in (HOLE, DEPTH, SIDE)
@@ -204,16 +207,12 @@ def _key_columns(sheet: FormSheet, block: Block, rows: list[int]) -> dict[int, s
     return {column: key for key, column in found.items()} | sides
 
 
-def _name_lengths(sheet: FormSheet, block: Block, rows: list[int]) -> bool:
-    """Beside holes, a bare Length over a few metres is theirs. Returns whether there is one."""
-    lengths = [
-        line
-        for line in block.columns
-        if line.quantity
-        and not key_of(line.quantity)
-        and key_by_content(line.quantity, [cell for row in rows if (cell := sheet.rows[row][line.at])])
-        == LENGTH
-    ]
-    for line in lengths:
-        line.quantity = INDICATORS[LENGTH].name.en if line.quantity.isascii() else INDICATORS[LENGTH].name.zh
-    return bool(lengths)
+def _name_lengths(sheet: FormSheet, block: Block, rows: list[int], keyed: dict[int, str]) -> bool:
+    """Beside holes, a bare Length or Depth over a few metres is theirs. Returns whether there is one."""
+    found = False
+    for line in block.columns:
+        if line.quantity and line.at not in keyed and key_of(line.quantity) in ("", "depth"):
+            key = key_by_content(line.quantity, [cell for row in rows if (cell := sheet.rows[row][line.at])])
+            if key in (LENGTH, DEPTH):
+                line.quantity, found = key, True
+    return found

@@ -94,7 +94,10 @@ def _divide(
 def _stated(rows: Sequence[LooseRow]) -> dict[str, tuple[Fact, int]]:
     """A labelled cell outweighs a title, and the first of two labels, such as 日期 and 时间, the second."""
     stated: dict[str, tuple[Fact, int]] = {}
-    facts = [(fact, each.row) for each in rows for fact in each.facts]
+    # A grid's own caption outweighs the title of the whole form.
+    facts = [
+        (fact, each.row) for each in sorted(rows, key=lambda each: TITLE in each.keys) for fact in each.facts
+    ]
     for fact, row in sorted(facts, key=lambda each: (not each[0].value, not each[0].header)):
         stated.setdefault(fact.key, (fact, row))
     return stated
