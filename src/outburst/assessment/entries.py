@@ -11,6 +11,7 @@ from outburst.assessment.assess import Assessment
 from outburst.assessment.cells import Cells, Rows
 from outburst.assessment.fields import ROW_FIELDS
 from outburst.assessment.json_parts import encoded, joined, json_object
+from outburst.language import current_language, speaking
 from outburst.model import Model
 from outburst.reading import Table
 from outburst.records.passages import ToRead
@@ -53,7 +54,10 @@ def assessment_json(assessment: Assessment) -> dict[str, Any]:
 
 def shared_json(assessment: Assessment) -> dict[str, Any]:
     """Everything but the rows."""
-    return {field.key: value for field in RESULT_FIELDS if (value := field.value(assessment)) is not UNSET}
+    with speaking(current_language()):  # The locale is looked up once, and not for each sentence.
+        return {
+            field.key: value for field in RESULT_FIELDS if (value := field.value(assessment)) is not UNSET
+        }
 
 
 def table_json(table: Table) -> dict[str, Any]:

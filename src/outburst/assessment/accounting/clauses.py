@@ -17,8 +17,7 @@ States = tuple[tuple[str, object], ...]
 _CLAUSE = re.compile(r"[^,;。、()]+")
 _SIMPLIFIED = {ord(pair[0]): pair[1] for pair in lexicon.words("text.traditional")}
 _TRADITIONAL = frozenset(map(chr, _SIMPLIFIED))
-_TICK, _EMPTY_BOX = "☑■√✓", "□☐"
-_CHOICE = f"[^{_EMPTY_BOX}{_TICK} ;]+"
+_TICKED, _UNTICKED = re.compile(r"\( ?[√✓] ?\)|[☑■√✓]"), re.compile(r"\( ?\)|[□☐]")
 _METRES_IN_WORDS = re.compile(r"(?<![十百点])[一二两三四五六七八九十](?=米)")
 _DIGITS = dict(
     zip("一二两三四五六七八九十", ["1", "2", "2", "3", "4", "5", "6", "7", "8", "9", "10"], strict=True)
@@ -36,20 +35,23 @@ def tidy(text: str) -> str:
         text = text.translate(_SIMPLIFIED)
     if "米" in text:
         text = _METRES_IN_WORDS.sub(lambda numeral: _DIGITS[numeral[0]], text)
-    return _ticked_choices(text).strip() if "□" in text or "☐" in text else text
+    return _ticked_choices(text).strip() if _UNTICKED.search(text) else text
 
 
 def _ticked_choices(text: str) -> str:
-    """Without the boxes that nobody ticked. Where none is ticked, the choices stay, to be read."""
-    if not re.search(f"[{_TICK}]", text):
+    """Without the known choices that nobody ticked. The others stay, each after an empty box, to be read."""
+    text = _TICKED.sub("☑", _UNTICKED.sub("□", text))
+    if not re.search(r"(^|[:;] ?)[□☑]", text):  # Each box follows its choice.
+        text = re.sub(r"([^□☑ ,;。:]+) ?([□☑])", r"\2\1 ", text)
+    if "☑" not in text:
         return text
-    box_comes_first = re.search(f"(^|[:;] ?)[{_EMPTY_BOX}{_TICK}]", text)
-    unticked = f"[{_EMPTY_BOX}] ?{_CHOICE}" if box_comes_first else f"{_CHOICE} ?[{_EMPTY_BOX}]"
-    return re.sub(f"[{_TICK}]", " ", re.sub(unticked, " ", text))
+    known = lexicon.pattern("harmless.choice")
+    text = re.sub(r"□ ?([^□☑ ,;。:]*)", lambda box: " " if known.fullmatch(box[1]) else f"□{box[1]}", text)
+    return text.replace("☑", " ")
 
 
 def has_words(text: str) -> bool:
-    return bool(text.strip(f"{SEPARATORS}."))
+    return bool(text.strip(f"{SEPARATORS}.")) or text == "..."
 
 
 def without_harmless(text: str) -> str:

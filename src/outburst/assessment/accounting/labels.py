@@ -10,10 +10,13 @@ from outburst.assessment.accounting.clauses import CLAUSE_END, SEPARATORS
 from outburst.catalogue import Meaning, lexicon, understand_label
 from outburst.reading.remarks import LONGEST_LABEL
 
-# A label ends at a mark, or where its number begins.
-_LABEL_END = re.compile(r"(?P<mark>(?<=\bby) |(?<!\d):|:(?!\d\d)|=|为)|(?=[<>≤≥])|(?<=[一-鿿 ])(?=-?\d)")
+# A label ends at a mark, or where its number begins. The cell after a bare S or q comes after a semicolon.
+_LABEL_END = re.compile(
+    r"(?=[- :;=为<>≤≥\d])(?:(?P<mark>(?<=\bby) |(?<=\b[sq]); (?=\d)|(?<!\d):|:(?!\d\d)|=|为)"
+    r"|(?=[<>≤≥])|(?<=[一-鿿 ])(?=-?\d))"
+)
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
-_WHOLE_NUMBER = re.compile(r"(?<![a-z\d.^/-])\d+(?![\d.])")
+_WHOLE_NUMBER = re.compile(r"\d(?<![a-z\d.^/-]\d)\d*(?![\d.])")
 
 
 class Field(NamedTuple):
@@ -73,7 +76,7 @@ def _labels(text: str) -> Iterator[tuple[int, int, Meaning]]:
 @lru_cache(maxsize=4096)
 def _meaning(words: str, marked: bool) -> Meaning | None:
     """With no mark after it, only a quantity is a label."""
-    label = words.strip()
+    label = lexicon.pattern("labels.of_this_test").sub("", words.strip())
     if not label[:1].isalnum() or CLAUSE_END.search(label) or not (meaning := understand_label(label)):
         return None
     numeric = meaning.limit_of or (meaning.indicator and meaning.indicator.form == "number")

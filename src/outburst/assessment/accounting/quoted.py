@@ -53,6 +53,9 @@ class Limits:
         limits = [extremes(limit, 1)[1] for name, sign, limit in self._in_force if name == key and sign > 0]
         return bool(limits) and reading >= max(limits) - ROUNDING
 
+    def is_in_force(self, number: float) -> bool:
+        return any(number in extremes(limit, sign) for _, sign, limit in self._in_force)
+
     def repeats_the_worst(self, figure: Figure, rows: Ints) -> bool:
         """Whether a figure is the largest reading of its rows, as a form's "K1max" is."""
         reading = self.readings.get(figure.key)

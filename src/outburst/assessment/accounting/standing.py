@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from outburst.assessment.accounting.clauses import is_alarming, tidy
+from outburst.assessment.accounting.clauses import has_words, is_alarming, tidy
 from outburst.assessment.accounting.labels import divided
 from outburst.assessment.accounting.quoted import Limits
 from outburst.assessment.accounting.statements import NAMES, Figure, read_cell
@@ -15,6 +15,7 @@ from outburst.reading import Column
 from outburst.reading.remarks import Remark
 from outburst.records.passages import digest
 
+SHORT_VALUE = 4
 # Under these headings, whatever is not understood may be the answer "yes".
 _ASKING_ABOUT_DANGER = ("precursors", "structural_zone", "exceeded", "passed")
 
@@ -22,7 +23,7 @@ _ASKING_ABOUT_DANGER = ("precursors", "structural_zone", "exceeded", "passed")
 def needs_own_tick(text: Written, limits: Limits) -> bool:
     """A word of danger, a figure that reaches a limit, or a column that looks like a reading."""
     column, said = text.column, text.said
-    if any(map(limits.reached_by, said.figures)) or said.dangers:
+    if any(map(limits.reached_by, said.figures)) or said.dangers or _has_other_limits(said.unread, limits):
         return True
     if column is None or column.meaning.known:
         return is_alarming(said.unread) or bool(column and column.key in _ASKING_ABOUT_DANGER)
@@ -32,6 +33,14 @@ def needs_own_tick(text: Written, limits: Limits) -> bool:
     if is_plainly_harmless(text.text) and not lexicon.pattern("text.denial").search(header):
         return bool(column.meaning.resembles and re.search(r"\d", text.text))
     return bool(column.meaning.resembles) or is_alarming(f"{header};{said.unread}")
+
+
+def _has_other_limits(unread: str, limits: Limits) -> bool:
+    """Limits such as 临界值0.4/6 name no reading, so they cannot be applied. That matters if they differ."""
+    listed = " ".join(lexicon.pattern("labels.stated_limits").findall(unread))
+    return not all(
+        limits.is_in_force(float(number)) for number in lexicon.pattern("text.number").findall(listed)
+    )
 
 
 def standing_key(text: Written, layout: str, alarming: bool, limits: Limits) -> str:
@@ -46,21 +55,23 @@ def standing_key(text: Written, layout: str, alarming: bool, limits: Limits) -> 
     if text.numbers:
         counts = names_a_precursor(source.header)
         return "" if counts else digest((layout, source.header, _look_like_danger(source, limits)))
-    if alarming or (_is_for_observations(source) and not is_plainly_harmless(text.text)):
+    if alarming or (
+        _is_for_observations(source) and (source.meaning.known or not is_plainly_harmless(text.text))
+    ):
         return ""
-    # The digits of a name may change. An amount that is not understood may not.
+    # The digits of a name or a position may change. An amount that is not understood may not.
     words = _masked(tidy(text.text))
-    is_named = source.key in NAMES and source.key != "person"
-    return digest(
-        (layout, source.header, re.sub(r"(?<![\d.])\d+(?![\d.])", "#", words) if is_named else words)
-    )
+    if source.key in NAMES and source.key != "person":
+        words = lexicon.pattern("text.number").sub("#", words)
+    return digest((layout, source.header, words))
 
 
 def _may_report(text: Written, alarming: bool) -> bool:
     """Whether a remark may tell what was seen, and is not plainly a printed instruction."""
     words = tidy(text.text)
     unread = text.said.unread or words
-    if any(label in unread for label in lexicon.pattern("labels.observation_in_text").findall(words)):
+    labels = lexicon.pattern("labels.observation_in_text").findall(words)
+    if any(has_words(unread.partition(label)[2].replace(":", "")) for label in labels):
         return True
     doubtful = alarming or lexicon.pattern("labels.remark").search(unread)
     return bool(doubtful) and not lexicon.pattern("danger.instruction").search(words)
@@ -93,8 +104,9 @@ def wording(remark: Remark) -> str:
     """
     text = remark.text
     for value in sorted(remark.taken, key=len, reverse=True):
-        # Only where it stands alone: a 2 that was taken is not the 2 of "2号孔".
-        text = re.sub(rf"(?<![^\s:：;；,，]){re.escape(value)}(?![^\s;；,，。])", "-", text)
+        # A short one only where it stands alone: a 2 that was taken is not the 2 of "2号孔".
+        beside = r"[\d.]" if len(value) > SHORT_VALUE else r"[^\s:：;；,，。]"
+        text = re.sub(rf"(?<!{beside}){re.escape(value)}(?!{beside})", "-", text)
     opening, fields = divided(tidy(text))
     parts = [opening]
     for field in fields:

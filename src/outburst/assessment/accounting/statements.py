@@ -11,7 +11,7 @@ from outburst.assessment.accounting.clauses import States, tidy
 from outburst.assessment.accounting.labels import Field, divided
 from outburst.assessment.accounting.names import ProperNoun, is_name, signers
 from outburst.assessment.facts import fact_named_by, facts_in
-from outburst.catalogue import Indicator, Meaning, lexicon, means_no_outburst
+from outburst.catalogue import Indicator, Meaning, lexicon, means_no_outburst, understand_label
 from outburst.reading.cells import Form, absence, is_nothing, parse_cell
 from outburst.reading.remarks import Remark
 from outburst.rules.circumstances import CIRCUMSTANCES
@@ -43,7 +43,7 @@ class Figure(Struct, frozen=True):
     measured: bool = False
 
 
-class Statement(Struct, frozen=True):
+class Statement(Struct, frozen=True, gc=False):
     """``facts`` are named as in ``Facts``. ``unread`` has the words that are left over."""
 
     states: States = ()
@@ -66,9 +66,18 @@ NOTHING = Statement()
 
 
 def read_remark(remark: Remark) -> Statement:
+    if _is_a_blank_field(remark.text):
+        return NOTHING
     if remark.kind == "name":
         return read_name(remark.text)
     return read_title(remark.text) if remark.kind == "title" else read_note(remark.text)
+
+
+def _is_a_blank_field(text: str) -> bool:
+    """A label with nothing filled in. One such as 异常 or 距断层 may be a remark by itself."""
+    meaning = understand_label(text)
+    key = meaning.indicator.key if meaning and meaning.indicator and not meaning.foreign_unit else None
+    return key in ("advance", "allowed_advance", "remaining_advance", "lead", "conclusion")
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from outburst.arrays import Ints
-from outburst.assessment.accounting.clauses import tidy
+from outburst.assessment.accounting.clauses import is_alarming, tidy
 from outburst.assessment.accounting.names import ProperNoun
 from outburst.assessment.accounting.statements import (
     NAMES,
@@ -36,7 +36,7 @@ _CODE = r"^([A-Za-z][-_#]?\d*|[-\d/.:_# ]*(T[\d:.+Z-]+)?)$"
 _WORDS = r"[一-鿿]{2}|[^\W\d_]{4}"
 
 
-class Written(Struct, frozen=True):
+class Written(Struct, frozen=True, gc=False):
     """One text, what it says, and the positions of the rows that it is about.
 
     ``source`` is its column, or the remark that it is. All the ``numbers`` of an unknown column are one text.
@@ -213,10 +213,14 @@ def _under_unknown_header(column: Column, cell: str) -> Statement:
 
 
 def is_plainly_harmless(cell: str) -> bool:
-    """A "no", a harmless phrase, or a name of known words."""
-    if absence(cell) or lexicon.pattern("text.no").fullmatch(tidy(cell)):
+    """A "no", a harmless phrase, or a code such as A7."""
+    text = tidy(cell)
+    if absence(cell) or lexicon.pattern("text.no").fullmatch(text):
         return True
-    return not (read_note(cell).unread and read_name(cell, ProperNoun()).unread)
+    return (
+        bool(re.fullmatch(r"[a-z]{1,3}[-#]?\d+", text) and not is_alarming(text))
+        or not read_note(cell).unread
+    )
 
 
 def _summary(column: Column, rows: Ints) -> str:
