@@ -50,11 +50,15 @@ class Limits:
 
     def surely_reached(self, key: str, reading: float) -> bool:
         """Whether a reading reaches its limit whatever the seam and the sample."""
-        limits = [extremes(limit, 1)[1] for name, sign, limit in self._in_force if name == key and sign > 0]
-        return bool(limits) and reading >= max(limits) - ROUNDING
+        return reading >= self._loosest(key) - ROUNDING
 
     def is_in_force(self, number: float) -> bool:
-        return any(number in extremes(limit, sign) for _, sign, limit in self._in_force)
+        """Whether it is the usual limit of some reading, and not a stricter one for wet samples."""
+        return any(number == self._loosest(key) for key, _, _ in self._in_force)
+
+    def _loosest(self, key: str) -> float:
+        upper = (extremes(limit, 1)[1] for name, sign, limit in self._in_force if name == key and sign > 0)
+        return max(upper, default=np.inf)
 
     def repeats_the_worst(self, figure: Figure, rows: Ints) -> bool:
         """Whether a figure is the largest reading of its rows, as a form's "K1max" is."""

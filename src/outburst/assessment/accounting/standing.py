@@ -8,7 +8,7 @@ from outburst.assessment.accounting.clauses import has_words, is_alarming, tidy
 from outburst.assessment.accounting.labels import divided
 from outburst.assessment.accounting.quoted import Limits
 from outburst.assessment.accounting.statements import NAMES, Figure, read_cell
-from outburst.assessment.accounting.texts import Written, is_plainly_harmless, names_a_precursor
+from outburst.assessment.accounting.texts import Written, denies, is_plainly_harmless, names_a_precursor
 from outburst.assessment.facts import without_facts
 from outburst.catalogue import lexicon
 from outburst.reading import Column
@@ -30,7 +30,7 @@ def needs_own_tick(text: Written, limits: Limits) -> bool:
     header = tidy(column.header)
     if text.numbers:
         return bool(column.meaning.resembles) or is_alarming(header)
-    if is_plainly_harmless(text.text) and not lexicon.pattern("text.denial").search(header):
+    if is_plainly_harmless(text.text) and not denies(header):
         return bool(column.meaning.resembles and re.search(r"\d", text.text))
     return bool(column.meaning.resembles) or is_alarming(f"{header};{said.unread}")
 

@@ -201,10 +201,15 @@ def names_a_precursor(header: str) -> bool:
     return bool(lexicon.pattern("danger.precursor").search(tidy(header)))
 
 
+def denies(header: str) -> bool:
+    """Whether a "no" under a header may mean yes. 是否 and 有无 only ask."""
+    return bool(lexicon.pattern("text.denial").search(lexicon.pattern("text.whether").sub("", header)))
+
+
 def _under_unknown_header(column: Column, cell: str) -> Statement:
     """Only its header says what a "yes" or a "none" means, so even a harmless word is to read."""
     said, text, header = read_cell(Meaning(), cell), tidy(cell), tidy(column.header)
-    denied = lexicon.pattern("text.denial").search(header)
+    denied = denies(header)
     if names_a_precursor(header) and not denied and lexicon.pattern("text.yes").fullmatch(text):
         return said + Statement((("precursors", True),))
     if column.ignored and not (denied and names_a_precursor(header)) and is_plainly_harmless(cell):
