@@ -84,8 +84,14 @@ def test_what_happened_is_danger_at_its_own_test():
 @pytest.mark.parametrize(
     ("note", "expected"),
     [
-        *[(note, "d") for note in ("突出危险区", "措施无效", "层理紊乱", "頂鑽", "复测K1=0.5", "本次S最大值为7")],
-        *[(note, "d") for note in ("2号孔喷孔，立即撤人", "突出危险（√） 无突出危险（ ）", "注意：2号孔顶钻")],
+        *[
+            (note, "d")
+            for note in ("突出危险区", "措施无效", "层理紊乱", "頂鑽", "复测K1=0.5", "本次S最大值为7")
+        ],
+        *[
+            (note, "d")
+            for note in ("2号孔喷孔，立即撤人", "突出危险（√） 无突出危险（ ）", "注意：2号孔顶钻")
+        ],
         *[(note, "u") for note in ("如发现喷孔立即撤人", "若K1=0.6，为突出危险工作面", "防止片帮掉渣")],
         *[(note, "u") for note in ("□喷孔 □顶钻 □无", "☑无 □其他钻杆外推", "☑无 □其他：钻杆外推")],
         *[(note, "b") for note in ("非突出危险区", "突出危险（ ） 无突出危险（√）", "剩余允许进尺 −2")],
@@ -119,7 +125,8 @@ def test_which_texts_need_their_own_tick(header, cell, alarming):
 
 
 @pytest.mark.parametrize(
-    ("cell", "expected"), [(7, "b"), ("A7", "b"), ("正常", "b"), ("顶钻", "d"), ("煤炮", "d"), ("瓦斯涌出", "u")]
+    ("cell", "expected"),
+    [(7, "b"), ("A7", "b"), ("正常", "b"), ("顶钻", "d"), ("煤炮", "d"), ("瓦斯涌出", "u")],
 )
 def test_setting_a_column_aside_covers_only_its_numbers(cell, expected):
     assert letters(noted(cell, "库位"), map={"库位": "ignore"}) == expected

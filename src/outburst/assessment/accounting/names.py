@@ -50,12 +50,15 @@ def _begins_a_name(words: list[_Word], room: ProperNoun) -> bool:
     if (start := _end_of_body(words)) > unknown[-1]:
         return True
     own = words[start : unknown[-1] + 1]
+    alone = 0 if start else room.alone
     if own[-1].text.isascii():  # A western word counts as two characters.
         return 2 * sum(len(word.text) > 3 for word in own) <= room.alone
     if any(word.text in _listed("places") for word in own):
         return False
+    # It leads the name, after codes at most. So known words before it count towards its length.
     before_a_place = any(word.text in _listed("places") for word in words[unknown[-1] :])
-    return sum(not word.known for word in own) <= (room.before_a_place if before_a_place else room.alone)
+    length = sum(len(word.text) for word in own if not word.text.isascii())
+    return length <= (room.before_a_place if before_a_place else alone)
 
 
 def _text_around(words: list[_Word], unknown: list[int]) -> str:
@@ -101,15 +104,19 @@ def signers(text: str) -> list[str] | None:
     [['张三', '欧阳明'], ['j. smith'], None, None, None]
     """
     people = [person for part in re.split(r"[,;、/()]|(?<=[一-鿿]) ", text) if (person := part.strip(" ."))]
-    return people if all(map(_is_person, people)) else None
+    one_script = len({person.isascii() for person in people}) < 2
+    return people if one_script and all(map(_is_person, people)) else None
 
 
 def _is_person(text: str) -> bool:
-    surnames = "".join(lexicon.words("names.surnames"))
-    chinese, western = (
-        rf"[{surnames}][一-鿿]{{0,2}}|(?:欧阳|司马|诸葛|上官)[一-鿿]{{2}}",
-        r"[a-z][a-z.' -]{0,29}\d*",
+    if text.isascii():
+        # A given name and a family name at most, besides initials.
+        words = re.findall(r"[a-z'-]{2,}", text)
+        fits = bool(re.fullmatch(r"[a-z][a-z.' -]{0,29}\d*", text)) and len(words) <= 2
+        fits = fits and _listed("places", "words").isdisjoint(words)
+    else:
+        surnames = "".join(lexicon.words("names.surnames"))
+        fits = bool(re.fullmatch(rf"[{surnames}][一-鿿]{{0,2}}|(?:欧阳|司马|诸葛|上官)[一-鿿]{{2}}", text))
+    return fits and not any(
+        lexicon.pattern(name).search(text) for name in ("names.no_name", "names.no_proper_noun")
     )
-    if not re.fullmatch(f"{chinese}|{western}", text) or len(text.split()) > 3:
-        return False
-    return not any(lexicon.pattern(name).search(text) for name in ("names.no_name", "names.no_proper_noun"))

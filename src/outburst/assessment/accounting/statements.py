@@ -26,7 +26,7 @@ NAMES = {
     **dict.fromkeys(("point", "hole"), ProperNoun(1, 1)),
     **dict.fromkeys(("id", "shift", "chainage", "unit_start", "unit_end", "date", "person"), ProperNoun()),
 }
-_IN_A_TITLE, _IN_A_SHEET_NAME, _IN_A_SOURCE = ProperNoun(3), ProperNoun(3, 3), ProperNoun(30, 30)
+_IN_A_TITLE, _IN_A_SHEET_NAME, _IN_A_SOURCE = ProperNoun(3), ProperNoun(3, 2), ProperNoun(30, 30)
 
 
 class Figure(Struct, frozen=True):
@@ -212,7 +212,8 @@ def _title(text: str) -> Statement:
     kinds = [("kind", state.value) for state in spellings if lexicon.pattern(state.written).search(text)]
     if len(kinds) > 1:  # 防突措施效果检验 names measures only to say what is checked.
         kinds = [kind for kind in kinds if kind[1] != "measures"]
-    said = _name(text, _IN_A_TITLE) + Statement(tuple(kinds))
+    types = [("face_type", "uncovering")] * bool(lexicon.pattern("states.uncovering_title").search(text))
+    said = _name(text, _IN_A_TITLE) + Statement((*kinds, *types))
     return (
         _unread(text, said)
         if re.search(r"\d\.\d", clauses.without_harmless(clauses.without_dates(text)))
