@@ -52,7 +52,8 @@ def test_no_airways_limit_applies_in_a_pipe():
 
 
 @pytest.mark.parametrize(
-    "name", ["抽放管路出口下风侧甲烷", "管道井甲烷", "回风巷管路旁甲烷", "CH4 near pipe"]
+    "name",
+    ["抽放管路出口下风侧甲烷", "管道井甲烷", "回风巷排水管路甲烷", "回风巷管路旁甲烷", "CH4 near pipe"],
 )
 def test_the_air_near_a_pipe_is_watched(name):
     assert rows_of(outburst.watch({name: [1.6], "回风管道甲烷": [30]}, interval=30), "alarm") == [

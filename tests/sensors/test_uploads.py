@@ -183,6 +183,14 @@ def test_a_silent_empty_or_missing_folder_is_amber(mine):
     assert [mine.standing(step).warning for step in (26, 27)] == [None, "amber"]
 
 
+def test_an_alarm_shows_at_once_when_the_writers_clock_is_ahead(mine):
+    mine.write(6, 1.2)
+    mine.now = at(0)
+    mine.follow()
+    assert mine.standing(0).warning == "red"
+    assert mine.history.highest(at(-9), at(0)) == {f"A1 {FACE}": 1.2}
+
+
 def test_a_file_from_the_far_future_makes_no_other_late(mine):
     def script():
         yield mine.write(0, 1.2)

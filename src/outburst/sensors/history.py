@@ -12,7 +12,7 @@ import polars as pl
 from outburst.catalogue.spelling import fold
 from outburst.language import Message, say
 from outburst.sensors.archive import READING, Archive, Readings, Sensor, opened
-from outburst.sensors.moments import HOUR, MINUTE, SECOND, milliseconds, moment_of
+from outburst.sensors.moments import DAY, HOUR, MINUTE, SECOND, milliseconds, moment_of
 from outburst.sensors.monitoring.events import Sign
 from outburst.sensors.monitoring.silence import patience_after
 from outburst.sensors.monitoring.slope import WINDOW_MINUTES, dynamic_slopes
@@ -134,13 +134,15 @@ class SensorHistory:
         return pl.concat(frames)
 
     def highest(self, start: datetime, end: datetime) -> dict[str, float]:
-        """Each sensor's highest reading between two times, by its name. NaN where it has none."""
+        """Each sensor's highest reading since ``start`` that had arrived by ``end``, by its name, or NaN."""
+        found, known_by = {}, milliseconds(end)
         with opened(self.workspace) as archive:
-            span = milliseconds(start), milliseconds(end)
-            return {
-                sensor.name: float(np.fmax.reduce(archive.dated(sensor.name, *span)["value"], initial=np.nan))
-                for sensor in archive.sensors()
-            }
+            for sensor in archive.sensors():
+                # The monitoring system's clock may be ahead of ours.
+                readings = archive.dated(sensor.name, milliseconds(start), known_by + DAY)
+                values = readings["value"][readings["arrived"] <= known_by]
+                found[sensor.name] = float(np.fmax.reduce(values, initial=np.nan))
+        return found
 
 
 def _named(sensors: list[Sensor], name: str) -> list[Sensor]:

@@ -56,7 +56,7 @@ _INSIDE_PIPE = re.compile(
     r"(?:管[道路]|\bpipe(?:line)?\b)"
     r"(?:[内中]|[高低]负压|[进入]口|激光|红外|[高低]?浓度?|甲烷|瓦斯|传感器|\b(?:ch4|methane|gas|sensor|\d+)\b|\W)*+$"
 )
-_AMBIENT = re.compile(r"环境|\b(?:ambient|near|beside|by|at|above|under|over|downwind)\b")
+_AMBIENT = re.compile(r"环境|[水浆氮]管|压风|\b(?:ambient|near|beside|by|at|above|under|over|downwind)\b")
 _EQUIPMENT = re.compile(rf"(?:{MACHINE}|断电|分站|电源|报警|开关)[器量]?(?:状态)?$")
 
 
