@@ -1,12 +1,12 @@
 """Known columns whose values are no criterion of an outburst, and still allow no pass."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from outburst.arrays import Mask
 from outburst.assessment.reasons import Reason
+from outburst.catalogue import lexicon
 from outburst.findings import Finding
 from outburst.language import say
 from outburst.reading import Table
@@ -16,7 +16,6 @@ from outburst.rules.verdicts import ROUNDING
 
 # Art. 49 gives no figure for an abrupt change of the seam. Ours: doubled or halved, by this much at least.
 ABRUPT_STEPS = {"thickness": 1.0, "soft_layer": 0.5, "destruction_type": 2.0}
-_AIR = re.compile(r"(?i)风\s*[量速]|air[ _](flow|quantity|speed)")
 
 
 def abrupt_changes(table: Table, evidence: Evidence) -> Iterator[Reason]:
@@ -68,7 +67,7 @@ def desorbable_for_output(table: Table) -> Iterator[Reason]:
 def stopped_air(table: Table) -> Iterator[Reason]:
     """Ventilation bears on no criterion, but nobody is to go on where there is none."""
     for column in table.columns:
-        if column.meaning.background and _AIR.search(column.header):
+        if column.meaning.background and lexicon.pattern("labels.air").search(column.header.casefold()):
             yield Reason(
                 "caution",
                 say("{column} is 0: the air has stopped.", column=column.header),

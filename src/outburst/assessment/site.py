@@ -11,22 +11,20 @@ from outburst.rules.book import FaceType, Kind
 from outburst.rules.circumstances import CIRCUMSTANCES
 from outburst.rules.evidence import Evidence
 
+Texts = str | tuple[str, ...]
 
-@dataclass(frozen=True)
-class Site:
-    """The rules in force, and circumstances for the rows that do not state their own.
 
-    ``by_face`` left as ``None`` judges rows together if the sheet has readings by hole.
+@dataclass(kw_only=True)
+class SiteOptions:
+    """What the user may state, under the names that the library, the command line and the API share.
+
+    The circumstances are for the rows that do not state their own. ``by_face`` left as ``None`` judges rows
+    together if the sheet has readings by hole.
 
     A reader answers what is to read in three ways. ``read`` has codes: the whole sheet's, or the keys of
-    single passages. ``harmless`` and ``happened`` have the texts themselves. ``also_to_read`` is text from
-    another file, which holds every row.
-
-    With a ``survey``, the rows are the points of a region even without coordinates, and it adds what else is
-    known of their ground.
+    single passages. ``harmless`` and ``happened`` have the texts themselves.
     """
 
-    rules: Rulebook = field(default_factory=load_rules)
     face_type: FaceType | None = None
     wet: bool | None = None
     structural_zone: bool | None = None
@@ -35,11 +33,28 @@ class Site:
     r_method: bool = False
     by_face: bool | None = None
     kind: Kind | None = None
-    read: Sequence[str] = ()
-    harmless: Sequence[str] = ()
-    happened: Sequence[str] = ()
+    read: Texts = ()
+    harmless: Texts = ()
+    happened: Texts = ()
+
+
+@dataclass
+class Site(SiteOptions):
+    """Those options, with the rules in force.
+
+    ``also_to_read`` is text from another file, which holds every row. With a ``survey``, the rows are the
+    points of a region even without coordinates, and it adds what else is known of their ground.
+    """
+
+    rules: Rulebook = field(default_factory=load_rules)
     also_to_read: Sequence[Remark] = ()
     survey: Callable[[Table, Evidence, Ground], Ground] | None = None
+
+    def __post_init__(self) -> None:
+        # One text may be given without its tuple.
+        for name in ("read", "harmless", "happened"):
+            if isinstance(texts := getattr(self, name), str):
+                setattr(self, name, (texts,))
 
     def stated(self) -> dict[str, object]:
         """The circumstances that the user has given."""

@@ -4,13 +4,14 @@ Options that name a file on this computer (``rules``, ``series``) are kept out o
 request can give one. A request's ``form`` is the layout itself, and never a path.
 """
 
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
 
-from outburst.assessment.site import Site
+from outburst.assessment.site import Site, SiteOptions
 from outburst.errors import InputError
 from outburst.files import Source
 from outburst.language import say
@@ -19,12 +20,10 @@ from outburst.reading import ReadOptions
 from outburst.reading.forms.layouts import Layout
 from outburst.reading.sources import layouts_in
 from outburst.rules import Rulebook, load_rules
-from outburst.rules.book import FaceType, Kind
 from outburst.sensors.series_choice import SeriesChoice
 from outburst.training.options import FitOptions
 
 Rules = Rulebook | Source | None
-Texts = str | tuple[str, ...]
 _SIGNS: dict[str | int, str] = {1: "+", -1: "-", 0: "0"}
 
 
@@ -42,23 +41,18 @@ class ReadKeywords(Struct, forbid_unknown_fields=True, kw_only=True):
         return ReadOptions(sheet, self.encoding, self.map, self.unit, form=self.form)
 
 
-class SiteKeywords(ReadKeywords, kw_only=True):
-    face_type: FaceType | None = None
-    wet: bool | None = None
-    structural_zone: bool | None = None
-    precursors: bool = False
-    seam: str | None = None
-    r_method: bool = False
-    by_face: bool | None = None
-    kind: Kind | None = None
-    read: Texts = ()
-    harmless: Texts = ()
-    happened: Texts = ()
+_SITE_OPTIONS = [(each.name, each.type, each.default) for each in fields(SiteOptions)]
+if TYPE_CHECKING:
 
+    class _ReadAndSite(ReadKeywords, SiteOptions): ...
+
+else:  # A Struct takes fields from one base only, so the other's are copied.
+    _ReadAndSite = msgspec.defstruct("_ReadAndSite", _SITE_OPTIONS, bases=(ReadKeywords,), kw_only=True)
+
+
+class SiteKeywords(_ReadAndSite, kw_only=True):
     def site(self, rules: Rules = None) -> Site:
-        stated = {name: getattr(self, name) for name in SiteKeywords.__struct_fields__ if hasattr(Site, name)}
-        for name in ("read", "harmless", "happened"):
-            stated[name] = (stated[name],) if isinstance(stated[name], str) else stated[name]
+        stated = {name: getattr(self, name) for name, _, _ in _SITE_OPTIONS}
         return Site(rules if isinstance(rules, Rulebook) else load_rules(rules), **stated)
 
 

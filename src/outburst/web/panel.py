@@ -105,7 +105,7 @@ def _lines(passages: list[_Keyed]) -> list[Line]:
 def _line(alike: list[_Keyed]) -> Line:
     first, _, place = alike[0]
     cells = list(dict.fromkeys(cell for passage, _, _ in alike for cell in passage.cells))
-    where: list[Text] = [*[place] * bool(place), *cells[:CELLS_NAMED], *["…"] * (len(cells) > CELLS_NAMED)]
+    where: list[Text] = [*cells[:CELLS_NAMED], *["…"] * (len(cells) > CELLS_NAMED)] or [place]
     standing = all(passage.standing for passage, _, _ in alike)
     return Line(
         first.text, first.alarming, standing, first.column, where, " ".join(key for _, key, _ in alike)
