@@ -19,6 +19,7 @@ _HOMES = {
     "read_table": "reading",
     "save_model": "library.save_model",
     "load_model": "model",
+    "Workspace": "workspace.frames",
     "InputError": "errors",
 }
 __all__ = list(_HOMES)

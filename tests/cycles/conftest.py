@@ -32,7 +32,7 @@ class Drill:
     def danger(self, day, kind="prediction", **cells):
         return self.test(day, kind, k1=0.62, **cells)
 
-    def measures(self, day, holes=((12, -20), (12, 0), (12, 20)), **cells):
+    def measures(self, day, holes=((13, -30), (13, 0), (13, 30)), **cells):
         return self.test(day, "measures", holes, **cells)
 
     def check(self, day, **cells):

@@ -11,6 +11,7 @@ from outburst.cli.ledger import ledger
 from outburst.cli.options import LANGUAGE
 from outburst.cli.region import region
 from outburst.cli.reproduce import reproduce
+from outburst.cli.restore import restore
 from outburst.cli.serve import serve
 from outburst.cli.train import score, train
 from outburst.cli.watch import watch
@@ -31,6 +32,7 @@ app = click.Group(
         watch,
         reproduce,
         serve,
+        restore,
     ],
     help=str(
         say("Forecast coal and gas outbursts from a mine's own records, beside the statutory criteria.")

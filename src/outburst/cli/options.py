@@ -161,3 +161,12 @@ SERIES = together(
         "--day-first/--month-first", say("How to read the export's dates, such as 03/04/2025."), default=None
     ),
 )
+
+
+WORKSPACE = option(
+    "--workspace",
+    say("The folder that keeps models and history."),
+    "DIR",
+    type=PATH,
+    default="~/outburst-workspace",
+)

@@ -10,6 +10,7 @@ from outburst.cli.options import (
     LANGUAGE_HELP,
     PATH,
     RULES,
+    WORKSPACE,
     command,
     option,
 )
@@ -18,13 +19,7 @@ from outburst.language import LANGUAGES, say
 
 @command(say("Start the web app and the HTTP API on this computer."))
 @option("--port", say("The port; 0 takes a free one."), "N", type=click.IntRange(0, 65535), default=8642)
-@option(
-    "--workspace",
-    say("The folder that keeps models and history."),
-    "DIR",
-    type=PATH,
-    default="~/outburst-workspace",
-)
+@WORKSPACE
 @option(
     "--host", say("The address to listen on. Any but loopback needs a token."), "ADDRESS", default="127.0.0.1"
 )

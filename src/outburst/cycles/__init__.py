@@ -1,1 +1,5 @@
-"""The daily cycle of a face: its tests in order, what each allows, and what is owed."""
+"""The regulation's cycle, as pure rules over the book's records.
+
+``ledger.keep_ledger`` is the way in. It sorts entries by face (``naming``) and by time (``ordering``), judges
+each on its own (``judging``, ``coverage``), and follows each face (``progress``) through ``cycle.step``.
+"""

@@ -5,117 +5,159 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from outburst.cycles.holes import hole_name
-from outburst.cycles.naming import A_ROADWAY
-from outburst.cycles.records import FaceTest, Hole, Note
-from outburst.language import Text, say
+from outburst.cycles.evidence import is_probe
+from outburst.cycles.holes import DrilledHole, drilled, standard_holes
+from outburst.cycles.naming import A_LONGWALL, A_ROADWAY
+from outburst.cycles.terms import Terms
+from outburst.language import Message, Text, say
+from outburst.records.entries import Drilling
+from outburst.records.notices import Notice
 from outburst.rules.cycle import CycleRules, FaceRules, Provision
-from outburst.rules.design import FaceDesign
+from outburst.rules.design import StandardHole
 
 # Not statutory: the degrees within which a hole counts as along the heading, and beyond which a whole fan
 # of holes cannot have been measured from the direction of advance.
 ALONG, ASKEW = 5.0, 45.0
+Holes = tuple[DrilledHole, ...]
+_FROM_PATTERN = Notice(
+    "standard_pattern",
+    "informs",
+    say("What is not recorded of the holes is taken from the mine's standard pattern."),
+)
+_NO_HOLES = Notice(
+    "holes_unknown",
+    "holds",
+    say(
+        "The holes are not recorded. Give each hole's number, depth and angles, or the face's standard "
+        "pattern."
+    ),
+)
+
+
+class Drilled(NamedTuple):
+    """All that a coverage depends on. Most of a mine's tests are drilled alike.
+
+    ``bearing`` is the face's, if the holes' angles are compass bearings. ``length`` is a longwall's.
+    """
+
+    holes: Holes
+    probes: Holes
+    kind: str | None
+    face_type: str | None
+    stated_count: float | None
+    seam_dip: float | None
+    bearing: float | None
+    length: float | None
+    pattern: tuple[StandardHole, ...]
+    rules: CycleRules
+
+    @property
+    def inclined(self) -> bool:
+        return (self.seam_dip or 0) >= self.rules.inclined_from.value
+
+    @property
+    def face_rules(self) -> FaceRules:
+        return self.rules.longwall if self.face_type == "longwall" else self.rules.heading
 
 
 class HoleCoverage(NamedTuple):
     """``holes`` are as counted: to their tested depth, with angles off the direction of advance.
 
     With ``faults`` the test is not a whole one. With ``unknowns`` it is, but gives no ``reach``, which is the
-    shortest projection. ``remarks`` only inform.
+    shortest projection. ``remarks`` only inform. ``probed`` is how far ahead its probe hole reaches.
     """
 
-    holes: tuple[Hole, ...]
-    faults: tuple[Note, ...]
-    unknowns: tuple[Note, ...]
-    remarks: tuple[Note, ...]
-    reach: float | None
-    deepest: float | None
-
-
-class _Drilling(NamedTuple):
-    """All that a coverage depends on. Most of a ledger's tests are drilled alike."""
-
-    holes: tuple[Hole, ...]
-    kind: str | None
-    face_type: str | None
-    stated_holes: float | None
-    seam_dip: float | None
-    bearing: float | None
-    length: float | None
-    pattern: tuple[Hole, ...]
-    rules: CycleRules
+    drilled: Drilled
+    holes: Holes
+    faults: tuple[Notice, ...]
+    unknowns: tuple[Notice, ...] = ()
+    remarks: tuple[Notice, ...] = ()
+    reach: float | None = None
+    deepest: float | None = None
+    probed: float | None = None
 
 
 def cite(provision: Provision) -> Text:
     return say("Art. {article}", article=provision.article.split(", "))
 
 
-def projection(hole: Hole) -> float | None:
-    """
-    >>> round(projection(Hole("1", depth=10, angle=25, dip=0)), 2)
-    9.06
-    """
-    if hole.depth is None or hole.angle is None or hole.dip is None:
-        return None
-    return hole.depth * math.cos(math.radians(hole.angle)) * math.cos(math.radians(hole.dip))
-
-
-def rules_for(face_type: str | None, rules: CycleRules) -> FaceRules:
-    return rules.longwall if face_type == "longwall" else rules.heading
-
-
-def coverage_of(test: FaceTest, design: FaceDesign, rules: CycleRules) -> HoleCoverage:
-    standard = {"measures": design.measures, "effect_check": design.effect_check}.get(
-        test.kind or "", design.prediction
+def coverage_of(entry: Drilling, kind: str | None, terms: Terms) -> HoleCoverage:
+    design, rules, stated = terms.design, terms.rules.cycle, entry.stated
+    length = max(stated.face_length or 0, design.length or 0) or None
+    face_type = _face_type(
+        entry.circumstances.get("face_type", ""), design.type, entry.occasion.face or "", bool(length)
     )
-    pattern = tuple(
-        Hole(hole_name(each.hole or str(number)), each.depth, each.angle, each.dip, summed_up=True)
-        for number, each in enumerate(standard or (), 1)
+    holes, probes = list[DrilledHole](), list[DrilledHole]()
+    for hole in entry.holes:
+        # A measure hole is long and has no readings either.
+        probing = hole.probe or (not hole.readings and kind != "measures" and is_probe(hole, rules))
+        (probes if probing else holes).append(drilled(hole, face_type == "uncovering", rules))
+    dips = [dip for dip in (stated.seam_dip, design.seam_dip) if dip is not None]
+    # Fewer holes suffice in a steep seam, but its measures must reach further.
+    dip = max(dips, default=None) if kind == "measures" else min(dips, default=None)
+    bearing = design.bearing if stated.bearing is None else stated.bearing
+    pattern = (
+        design.measures
+        if kind == "measures"
+        else design.effect_check
+        if kind == "effect_check"
+        else design.prediction
     )
-    bearing = design.bearing if test.bearing is None else test.bearing
-    dips = [dip for dip in (test.seam_dip, design.seam_dip) if dip is not None]
-    length = max(test.length or 0, design.length or 0) or None
-    # A rule file gives a length for a longwall, whose holes a heading's three would not cover.
-    unsure = test.face_type == "heading" and design.length and not A_ROADWAY.search(test.face or "")
-    drilling = (
-        test.holes,
-        test.kind,
-        None if unsure else test.face_type,
-        test.stated_holes,
-        min(dips, default=None),
+    return _coverage(
+        Drilled(
+            tuple(holes),
+            tuple(probes),
+            kind,
+            face_type,
+            stated.hole_count,
+            dip,
+            bearing if entry.by_compass else None,
+            length,
+            pattern or (),
+            rules,
+        )
     )
-    return _coverage(_Drilling(*drilling, bearing if test.by_compass else None, length, pattern, rules))
 
 
 @lru_cache(maxsize=1024)
-def _coverage(drilling: _Drilling) -> HoleCoverage:
-    recorded = _off_the_heading(drilling.holes, drilling.bearing)
-    holes, remarks = _with_pattern(recorded, drilling.pattern), []
-    if holes != recorded:
-        remarks.append(
-            Note(
-                "standard_pattern",
-                say("What is not recorded of the holes is taken from the mine's standard pattern."),
-            )
-        )
+def _face_type(written: str | None, declared: str | None, name: str, has_length: bool) -> str | None:
+    """``written`` is the sheet's: empty if it is silent, and ``None`` if it is not understood."""
+    if "uncovering" in (written, declared):
+        return "uncovering"
+    if written != "":
+        return written if declared in (None, written) else None
+    if declared:
+        return declared
+    # Where nobody says, a face is what it is named. One with a face's length may be a longwall.
+    if A_LONGWALL.search(name):
+        return None if A_ROADWAY.search(name) else "longwall"
+    return None if has_length and not A_ROADWAY.search(name) else "heading"
+
+
+@lru_cache(maxsize=1024)
+def _coverage(drilled: Drilled) -> HoleCoverage:
+    recorded = _off_the_heading(drilled.holes, drilled.bearing)
+    holes = _with_pattern(recorded, standard_holes(drilled.pattern) or _fan_of(recorded, drilled))
     if not holes or not all(hole.name for hole in holes):
-        message = say(
-            "The holes are not recorded. Give each hole's number, depth and angles, or the standard pattern "
-            "in the rule file."
-        )
-        return HoleCoverage((), (Note("holes_unknown", message),), (), (), None, None)
+        return HoleCoverage(drilled, (), (_NO_HOLES,))
+    remarks = [_FROM_PATTERN] if holes != recorded and drilled.pattern else []
     deepest = max((hole.depth for hole in holes if hole.depth is not None), default=None)
-    faults = [*_too_few(holes, drilling), *_unsound(holes, drilling)]
-    if drilling.kind != "measures":
-        holes = tuple(hole._replace(depth=_counted_depth(hole, drilling)) for hole in holes)
+    faults = [*_too_few(holes, drilled), *_unsound(holes)]
+    if drilled.kind != "measures":
+        faults += [*_too_shallow(holes, drilled), *_unsampled(holes, drilled)]
+        holes = tuple(hole._replace(depth=_counted_depth(hole, drilled)) for hole in holes)
         remarks += _shortened(recorded, holes) if not faults else []
-    unknowns = list(_unprojected(holes, drilling)) or list(_badly_aimed(holes, recorded, drilling))
-    reaches = [reach for hole in holes if (reach := projection(hole)) is not None]
-    reach = None if faults or unknowns else min(reaches)
-    return HoleCoverage(holes, tuple(faults), tuple(unknowns), tuple(remarks), reach, deepest)
+    unknowns = list(_unprojected(holes, drilled)) or list(_badly_aimed(holes, recorded, drilled))
+    reach = None if faults or unknowns else min(hole.projection or 0 for hole in holes)
+    probed = max(
+        (hole.projection or 0 for hole in _off_the_heading(drilled.probes, drilled.bearing)), default=None
+    )
+    return HoleCoverage(
+        drilled, holes, tuple(faults), tuple(unknowns), tuple(remarks), reach, deepest, probed
+    )
 
 
-def _off_the_heading(holes: tuple[Hole, ...], bearing: float | None) -> tuple[Hole, ...]:
+def _off_the_heading(holes: Holes, bearing: float | None) -> Holes:
     """No compass shows a negative bearing: with one, the angles are offsets already."""
     start = 0 if bearing is None or any((hole.angle or 0) < 0 for hole in holes) else bearing
     return tuple(
@@ -124,166 +166,185 @@ def _off_the_heading(holes: tuple[Hole, ...], bearing: float | None) -> tuple[Ho
     )
 
 
-def _with_pattern(holes: tuple[Hole, ...], pattern: tuple[Hole, ...]) -> tuple[Hole, ...]:
+def stands_for_all(holes: Holes) -> bool:
+    """Whether one row gives the whole test, or the whole set of measures."""
+    return len(holes) == 1 and not holes[0].name and holes[0].tested is None
+
+
+def _fan_of(recorded: Holes, drilled: Drilled) -> Holes:
+    """Measures that are given by their count, depth and widest angle are a fan to either side."""
+    if drilled.kind != "measures" or not stands_for_all(recorded) or (drilled.stated_count or 0) < 3:
+        return ()
+    _, depth, angle, dip, *_ = recorded[0]
+    if depth is None or angle is None or dip is None:
+        return ()
+    return tuple(DrilledHole(str(at), depth, side * abs(angle), dip) for at, side in enumerate((-1, 0, 1), 1))
+
+
+def _with_pattern(holes: Holes, pattern: Holes) -> Holes:
     """The pattern only fills blanks. A hole that it does not name takes its worst depth and angles."""
     if not pattern:
         return holes
-    worst = Hole(
+    if not holes or stands_for_all(holes):
+        return tuple(_no_better_than(hole, holes[0]) for hole in pattern) if holes else pattern
+    worst = DrilledHole(
         "",
         min(hole.depth or 0 for hole in pattern),
         max(abs(hole.angle or 0) for hole in pattern),
         max(abs(hole.dip or 0) for hole in pattern),
     )
-    if len(holes) == 1 and not holes[0].name and holes[0].summed_up:
-        # One row for the whole test. What it does record holds for every hole, where that is worse.
-        whole = holes[0]
-        return tuple(
-            hole._replace(
-                depth=min(hole.depth or 0, math.inf if whole.depth is None else whole.depth),
-                angle=math.copysign(max(abs(hole.angle or 0), abs(whole.angle or 0)), hole.angle or 0)
-                if hole.angle
-                else 0,
-                dip=max(hole.dip or 0, whole.dip or 0, key=abs),
-            )
-            for hole in pattern
-        )
     named = {hole.name: hole for hole in pattern}
-    return tuple(
-        hole._replace(
-            **{
-                part: getattr(named.get(hole.name, worst), part)
-                for part in ("depth", "angle", "dip")
-                if getattr(hole, part) is None
-            }
-        )
-        for hole in holes
+    return tuple(_filled(hole, named.get(hole.name, worst)) for hole in holes)
+
+
+def _no_better_than(hole: DrilledHole, whole: DrilledHole) -> DrilledHole:
+    """What a row for the whole test records holds for every hole, where that is worse."""
+    widest = max(abs(hole.angle or 0), abs(whole.angle or 0))
+    return hole._replace(
+        depth=min(hole.depth or 0, math.inf if whole.depth is None else whole.depth),
+        angle=math.copysign(widest, hole.angle) if hole.angle else 0,
+        dip=max(hole.dip or 0, whole.dip or 0, key=abs),
     )
 
 
-def _holes_needed(drilling: _Drilling) -> Provision | None:
-    rules, checking = drilling.rules, drilling.kind == "effect_check"
-    if drilling.face_type == "uncovering":
+def _filled(hole: DrilledHole, standard: DrilledHole) -> DrilledHole:
+    blanks = [part for part in ("depth", "angle", "dip") if getattr(hole, part) is None]
+    return hole._replace(**{part: getattr(standard, part) for part in blanks})
+
+
+def holes_needed(drilled: Drilled, checking: bool) -> Provision | None:
+    """Art. 88, 89, 93 and 113 to 115. ``None`` for a longwall of unknown length."""
+    rules = drilled.rules
+    if drilled.face_type == "uncovering":
         return rules.uncovering_check_holes if checking else rules.uncovering_holes
-    if drilling.face_type == "longwall":
+    if drilled.face_type == "longwall":
         spacing = rules.longwall_check_spacing if checking else rules.longwall_spacing
         return (
-            Provision(math.ceil(drilling.length / spacing.value), spacing.article)
-            if drilling.length
-            else None
+            Provision(math.ceil(drilled.length / spacing.value), spacing.article) if drilled.length else None
         )
     if checking:
         return rules.heading_check_holes
-    return (
-        rules.inclined_holes if (drilling.seam_dip or 0) >= rules.inclined_from.value else rules.heading_holes
-    )
+    return rules.inclined_holes if drilled.inclined else rules.heading_holes
 
 
-def _too_few(holes: Sequence[Hole], drilling: _Drilling) -> Iterator[Note]:
+def count_of(holes: Holes, drilled: Drilled) -> float:
+    """A row for the whole test says how many holes there were. Otherwise they are those that are listed."""
+    summary = not drilled.holes or stands_for_all(drilled.holes)
+    return drilled.stated_count if summary and drilled.stated_count is not None else len(holes)
+
+
+def _too_few(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
     """A hole that is left out may have been the shortest, or the worst."""
-    count, needed = len(holes), _holes_needed(drilling)
-    planned = max(len(drilling.pattern), drilling.stated_holes or 0)
-    numbers = {int(hole.name) for hole in holes if hole.name.isdecimal() and len(hole.name) < 6}
-    if drilling.kind != "measures" and needed is None:
+    count, needed = count_of(holes, drilled), holes_needed(drilled, drilled.kind == "effect_check")
+    planned = max(len(drilled.pattern), drilled.stated_count or 0)
+    if drilled.kind != "measures" and needed is None:
+        spacing = drilled.rules.longwall_spacing
         message = say(
             "A longwall needs a hole for every {spacing} m ({cited}). Give the face's length, in the sheet "
-            "or the rule file.",
-            spacing=drilling.rules.longwall_spacing.value,
-            cited=cite(drilling.rules.longwall_spacing),
+            "or the face's set-up.",
+            spacing=spacing.value,
+            cited=cite(spacing),
         )
-        yield Note("length_unknown", message)
-    elif drilling.kind != "measures" and needed and count < needed.value:
+        yield Notice("length_unknown", "holds", message, spacing.article)
+    elif drilled.kind != "measures" and needed and count < needed.value:
         message = say(
             "Holes recorded: {count}. At least {needed} are needed ({cited}).",
             count=count,
             needed=needed.value,
             cited=cite(needed),
         )
-        yield Note("too_few_holes", message)
+        yield Notice("too_few_holes", "holds", message, needed.article)
     elif count < planned:
         message = say(
             "Holes recorded: {count}, of the {planned} that the sheet or the standard pattern states.",
             count=count,
             planned=planned,
         )
-        yield Note("too_few_holes", message)
-    elif len(numbers) == count and (
-        gap := next((n + 1 for n in sorted(numbers)[:-1] if n + 1 not in numbers), None)
-    ):
-        yield Note(
-            "too_few_holes",
-            say("Hole {hole} is missing. Record it, or number the holes without a gap.", hole=gap),
-        )
+        yield Notice("too_few_holes", "holds", message)
+    elif gap := _missing_number([hole.name for hole in (*holes, *drilled.probes)]):
+        message = say("Hole {hole} is missing. Record it, or number the holes without a gap.", hole=gap)
+        yield Notice("too_few_holes", "holds", message)
 
 
-def _unsound(holes: Sequence[Hole], drilling: _Drilling) -> Iterator[Note]:
-    rules = drilling.rules
+def _missing_number(names: Sequence[str]) -> int | None:
+    if not all(name.isdecimal() and len(name) < 6 for name in names):
+        return None
+    numbers = set(map(int, names))
+    return next((each + 1 for each in sorted(numbers)[:-1] if each + 1 not in numbers), None)
+
+
+def _unsound(holes: Holes) -> Iterator[Notice]:
     if names := [hole.name for hole in holes if hole.read_twice]:
         message = say(
             "Hole {holes} has two readings at one depth. If these are two tests, give each its shift or "
             "chainage.",
             holes=names,
         )
-        yield Note("read_twice", message)
+        yield Notice("read_twice", "holds", message)
     if names := [hole.name for hole in holes if hole.depth is None]:
         message = say(
-            "The depth of hole {holes} is not recorded. Give it, or the standard pattern in the rule file.",
-            holes=names,
+            "The depth of hole {holes} is not recorded. Give it, or the face's standard pattern.", holes=names
         )
-        yield Note("depth_unknown", message)
-    if drilling.kind == "measures":
-        return
-    least = rules_for(drilling.face_type, rules).least_depth
-    # An effect check has no least depth, and an uncovering's holes go through the seam.
-    needed = (
-        least.value if drilling.kind != "effect_check" and drilling.face_type != "uncovering" else math.inf
-    )
-    if names := [hole.name for hole in holes if hole.depth is not None and hole.depth < needed < math.inf]:
+        yield Notice("depth_unknown", "holds", message)
+
+
+def _has_least_depth(drilled: Drilled) -> bool:
+    """An effect check has none, and an uncovering's holes go through the seam."""
+    return drilled.kind != "effect_check" and drilled.face_type != "uncovering"
+
+
+def _too_shallow(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+    least = drilled.face_rules.least_depth
+    names = [hole.name for hole in holes if hole.depth is not None and hole.depth < least.value]
+    if names and _has_least_depth(drilled):
         message = say(
             "Hole {holes} is shallower than {depth} m ({cited}).",
             holes=names,
-            depth=needed,
+            depth=least.value,
             cited=cite(least),
         )
-        yield Note("too_shallow", message)
-    broken = [
-        hole
-        for hole in holes
-        if hole.tested is not None and hole.tested < min(hole.depth or 0, needed, least.value)
+        yield Notice("too_shallow", "holds", message, least.article)
+
+
+def _unsampled(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+    least, rules = drilled.face_rules.least_depth.value, drilled.rules
+    names = [
+        hole.name for hole in holes if hole.tested is not None and hole.tested < min(hole.depth or 0, least)
     ]
-    if broken and drilling.face_type == "uncovering":
-        message = say(
+    if not names:
+        return
+    if drilled.face_type == "uncovering":
+        every = rules.uncovering_every
+        message: Message = say(
             "Hole {holes} needs K1 or Δh2 for every {step} m of coal ({cited}).",
-            holes=[hole.name for hole in broken],
-            step=rules.uncovering_every.value,
-            cited=cite(rules.uncovering_every),
+            holes=names,
+            step=every.value,
+            cited=cite(every),
         )
-        yield Note("readings_missing", message)
-    elif broken:
-        message = say(
-            "Hole {holes} lacks readings. From {start} m it needs S every {cuttings} m, with K1 or Δh2 "
-            "every {desorption} m or q every {flow} m ({cited}). If a row holds a hole's greatest readings, "
-            "head it Smax.",
-            holes=[hole.name for hole in broken],
-            start=rules.readings_from.value,
-            cuttings=rules.cuttings_every.value,
-            desorption=rules.desorption_every.value,
-            flow=rules.flow_every.value,
-            cited=cite(rules.readings_from),
-        )
-        yield Note("readings_missing", message)
+        yield Notice("readings_missing", "holds", message, every.article)
+        return
+    message = say(
+        "Hole {holes} lacks readings. From {start} m it needs S every {cuttings} m, with K1 or Δh2 "
+        "every {desorption} m or q every {flow} m ({cited}). If a row holds a hole's greatest readings, "
+        "head it Smax.",
+        holes=names,
+        start=rules.readings_from.value,
+        cuttings=rules.cuttings_every.value,
+        desorption=rules.desorption_every.value,
+        flow=rules.flow_every.value,
+        cited=cite(rules.readings_from),
+    )
+    yield Notice("readings_missing", "holds", message, rules.readings_from.article)
 
 
-def _counted_depth(hole: Hole, drilling: _Drilling) -> float | None:
+def _counted_depth(hole: DrilledHole, drilled: Drilled) -> float | None:
     if hole.depth is None:
         return None
-    greatest = rules_for(drilling.face_type, drilling.rules).greatest_depth.value
-    bounded = drilling.kind != "effect_check" and drilling.face_type != "uncovering"
-    return min(
-        hole.depth, math.inf if hole.tested is None else hole.tested, greatest if bounded else math.inf
-    )
+    greatest = drilled.face_rules.greatest_depth.value if _has_least_depth(drilled) else math.inf
+    return min(hole.depth, math.inf if hole.tested is None else hole.tested, greatest)
 
 
-def _shortened(recorded: Sequence[Hole], counted: Sequence[Hole]) -> Iterator[Note]:
+def _shortened(recorded: Holes, counted: Holes) -> Iterator[Notice]:
     for hole, kept in zip(recorded, counted, strict=False):
         if hole.name and hole.depth is not None and kept.depth != hole.depth:
             message = say(
@@ -292,52 +353,45 @@ def _shortened(recorded: Sequence[Hole], counted: Sequence[Hole]) -> Iterator[No
                 hole=hole.name,
                 depth=kept.depth,
             )
-            yield Note("hole_shortened", message)
+            yield Notice("hole_shortened", "informs", message)
 
 
-def _unprojected(holes: Sequence[Hole], drilling: _Drilling) -> Iterator[Note]:
-    if drilling.face_type == "uncovering":
+def _unprojected(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+    if drilled.face_type == "uncovering":
         message = say(
             "An uncovering advances by its normal distance to the seam (Art. 79), which the ledger does not "
             "work out."
         )
-        yield Note("uncovering", message)
+        yield Notice("uncovering", "holds", message, "79")
         return
-    if drilling.face_type is None:
-        yield Note(
-            "face_type_unknown",
-            say("The type of face is not known. State it: heading, longwall or uncovering."),
-        )
+    if drilled.face_type is None:
+        message = say("The type of face is not known. State it: heading, longwall or uncovering.")
+        yield Notice("face_type_unknown", "holds", message)
     if names := [hole.name for hole in holes if hole.angle is None or hole.dip is None]:
         message = say(
             "The angle or the dip of hole {holes} is not recorded, and is not taken as 0. Give both, or the "
-            "standard pattern in the rule file.",
+            "face's standard pattern.",
             holes=names,
         )
-        yield Note("angle_unknown", message)
+        yield Notice("angle_unknown", "holds", message)
     angles = [abs(hole.angle) for hole in holes if hole.angle is not None]
     if angles and (max(angles) >= 90 or min(angles) > ASKEW):
         message = say(
             "The holes' angles look like compass bearings. Give the face's own bearing, or the angles off "
             "the direction of advance."
         )
-        yield Note("compass_bearings", message)
+        yield Notice("compass_bearings", "holds", message)
 
 
-def _badly_aimed(holes: Sequence[Hole], recorded: Sequence[Hole], drilling: _Drilling) -> Iterator[Note]:
+def _badly_aimed(holes: Holes, recorded: Holes, drilled: Drilled) -> Iterator[Notice]:
     """A heading's prediction has one hole along it, and the others to its sides (Art. 89)."""
-    if drilling.face_type != "heading" or drilling.kind in ("measures", "effect_check"):
+    if drilled.face_type != "heading" or drilled.kind in ("measures", "effect_check"):
         return
-    aimed = drilling.pattern if all(hole.angle is None for hole in recorded) else holes
+    aimed = standard_holes(drilled.pattern) if all(hole.angle is None for hole in recorded) else holes
     if any(hole.depth is None for hole in aimed):
         return
-    outside = drilling.rules.outside_heading
-    # Even from the very wall, a hole ends no further out than this.
-    sideways = [(hole.depth or 0) * math.sin(math.radians(hole.angle or 0)) for hole in aimed]
-    flanks = [side for side in sideways if abs(side) >= outside.value]
-    # Angles are often written without their signs.
-    sides = len({side > 0 for side in flanks}) if min(sideways) < 0 else len(flanks)
-    needed = _holes_needed(drilling)
+    outside, needed = drilled.rules.outside_heading, holes_needed(drilled, checking=False)
+    sides = sum(reach >= outside.value for reach in reach_to_each_side(aimed))
     if needed and (sides < needed.value - 1 or not any(abs(hole.angle or 0) <= ALONG for hole in aimed)):
         message = say(
             "One hole must run along the heading, and the others end at least {outside} m outside its sides "
@@ -345,4 +399,13 @@ def _badly_aimed(holes: Sequence[Hole], recorded: Sequence[Hole], drilling: _Dri
             outside=outside.value,
             cited=cite(outside),
         )
-        yield Note("badly_aimed", message)
+        yield Notice("badly_aimed", "holds", message, outside.article)
+
+
+def reach_to_each_side(holes: Holes) -> tuple[float, float]:
+    """How far the holes reach to either side, the lesser first. Angles are often written without signs."""
+    sideways = sorted(hole.sideways for hole in holes)
+    if sideways[0] < 0:
+        sideways = sorted([-sideways[0], max(sideways[-1], 0)])
+    lesser, greater = [0.0, *sideways][-2:]
+    return lesser, greater

@@ -1,22 +1,49 @@
-"""The holes of every test of a table, and how deep each one's readings run."""
+"""A hole as the rules see it: how deep it is, where it points, and how far its readings run."""
 
+import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-import numpy as np
-import polars as pl
-
-from outburst.arrays import Floats, Ints, Mask
 from outburst.catalogue.spelling import plain
-from outburst.cycles.records import Hole
-from outburst.reading import Table
-from outburst.reading.cells import absence
-from outburst.reading.grid import distinct
+from outburst.records.holes import Hole
 from outburst.rules.cycle import CycleRules
+from outburst.rules.design import StandardHole
 
 # A sample stands for the metre that ends at its depth.
 SAMPLE_LENGTH = 1.0
-_GREATEST = re.compile(r"max|最大|峰值|greatest|highest", re.IGNORECASE)
+Depths = tuple[float | None, ...]
+
+
+class DrilledHole(NamedTuple):
+    """``None`` is not recorded. ``tested`` is the depth to which the readings run without a gap.
+
+    It is ``None`` for a hole that is given by its greatest readings, or that has none.
+    """
+
+    name: str
+    depth: float | None
+    angle: float | None
+    dip: float | None
+    tested: float | None = None
+    read_twice: bool = False
+
+    @property
+    def projection(self) -> float | None:
+        """Its length along the direction of advance.
+
+        >>> round(DrilledHole("1", depth=10, angle=25, dip=0).projection, 2)
+        9.06
+        """
+        if self.depth is None or self.angle is None or self.dip is None:
+            return None
+        return self.depth * math.cos(math.radians(self.angle)) * math.cos(math.radians(self.dip))
+
+    @property
+    def sideways(self) -> float:
+        """Even from the very wall, the hole ends no further out than this."""
+        return (self.depth or 0) * math.sin(math.radians(self.angle or 0))
 
 
 @lru_cache(maxsize=1024)
@@ -26,117 +53,72 @@ def hole_name(written: str) -> str:
     return re.sub(r"^0+(?=\d)|\.0+$", "", name) or written
 
 
-def hole_names(table: Table, tests: Ints, rows: Ints | None = None) -> pl.Series:
-    """Each row's hole. A blank repeats the cell above, within one test."""
-    if (column := table.find("hole")) is None:
-        return pl.repeat("", len(tests), eager=True)
-    cells, codes = distinct(column.text if rows is None else column.text.gather(rows))
-    names = pl.Series(
-        [hole_name(cell) if cell and not absence(cell) else None for cell in cells], dtype=pl.String
-    ).gather(codes)
-    if names.has_nulls():
-        frame = pl.DataFrame({"name": names, "test": tests})
-        names = frame.select(pl.col("name").forward_fill().over("test").fill_null(""))["name"]
-    return names
-
-
-def shallowest(table: Table, key: str, rows: Ints | slice = slice(None)) -> Floats:
-    """The lower end of what each cell states."""
-    low = np.fmin.reduce(
-        [np.broadcast_to(np.nan, len(table))[rows], *(each.low[rows] for each in table.find_all(key))]
+def standard_holes(pattern: Sequence[StandardHole] | None) -> tuple[DrilledHole, ...]:
+    return tuple(
+        DrilledHole(hole_name(each.hole or str(number)), each.depth, each.angle, each.dip)
+        for number, each in enumerate(pattern or (), 1)
     )
-    return np.where(np.isinf(low), np.nan, low)
 
 
-def holes_of(
-    table: Table,
-    tests: Ints,
-    names: pl.Series,
-    readings: dict[str, Floats],
-    uncovering: Mask,
+def drilled(hole: Hole, uncovering: bool, rules: CycleRules) -> DrilledHole:
+    sampled = tuple([(each.indicator, each.depths) for each in hole.readings])
+    skipped = tuple([gap.depth for gap in hole.gaps]) if hole.gaps else ()
+    return _drilled(
+        hole.name, hole.length, hole.angle, hole.dip, hole.maxima, sampled, skipped, uncovering, rules
+    )
+
+
+@lru_cache(maxsize=4096)
+def _drilled(
+    name: str,
+    length: float | None,
+    angle: float | None,
+    dip: float | None,
+    maxima: bool,
+    sampled: tuple[tuple[str, Depths], ...],
+    skipped: Depths,
+    uncovering: bool,
     rules: CycleRules,
-) -> list[tuple[Hole, ...]]:
-    """For each test, its holes in the order of the sheet."""
-    codes = np.unique(tests * len(table) + names.rank("dense").to_numpy() - 1, return_inverse=True)[1]
-    depths = shallowest(table, "hole_depth")
-    order = np.lexsort([depths, codes])
-    holes, depths = codes[order], depths[order]
-    starts = np.flatnonzero(np.diff(holes, prepend=-1))
-    readings = {key: values[order] for key, values in readings.items()}
+) -> DrilledHole:
+    """Most of a mine's holes are drilled and sampled alike."""
+    depths = {key: [depth for depth in each if depth is not None] for key, each in sampled}
+    twice = any(len(set(each)) < len(each) for each in depths.values())
+    everywhere = [depth for each in (*depths.values(), skipped) for depth in each if depth is not None]
+    if not everywhere:
+        return DrilledHole(name, length, angle, dip)
+    depth = min(max(everywhere), math.inf if length is None else length)
+    if maxima:
+        return DrilledHole(name, depth, angle, dip, None, twice)
+    tested = _in_the_seam(depths, min(everywhere), rules) if uncovering else _along_the_hole(depths, rules)
+    return DrilledHole(name, depth, angle, dip, min(tested, depth), twice)
 
-    lengths = np.fmin.reduceat(shallowest(table, "hole_length")[order], starts)
-    read = np.logical_or.reduce(
-        [np.zeros(len(holes), bool), *(~np.isnan(each) for each in readings.values())]
+
+def _along_the_hole(depths: dict[str, list[float]], rules: CycleRules) -> float:
+    """From the second metre: S, with K1 or Δh2, or with q (Art. 90, 91)."""
+    start = rules.readings_from.value
+    desorption = _unbroken(_desorption(depths), start, rules.desorption_every.value)
+    flow = _unbroken(depths.get("borehole_flow", []), start, rules.flow_every.value)
+    return min(
+        max(desorption, flow), _unbroken(depths.get("cuttings", []), start, rules.cuttings_every.value)
     )
-    # Without readings, two depths for one hole are two statements of its length.
-    deepest = np.where(np.logical_or.reduceat(read, starts), np.fmax.reduceat(depths, starts), depths[starts])
-    tested = _tested(holes, depths, readings, uncovering[order][starts], rules)
-    headers = [column.header for key in readings for column in table.find_all(key)]
-    alone = np.diff(starts, append=len(holes)) == 1
-    summed_up = np.isnan(deepest) | (alone & any(map(_GREATEST.search, headers)))
-    fields = (
-        np.fmin(deepest, lengths),
-        *(_widest(table, key, order, starts) for key in ("hole_angle", "hole_dip")),
-        np.where(summed_up, np.nan, np.fmin(tested, np.fmin(deepest, lengths))),
-    )
-    firsts = np.minimum.reduceat(order, starts)
-    found = list(
-        map(
-            Hole,
-            names.gather(firsts).to_list(),
-            *(pl.Series(values, nan_to_null=True).to_list() for values in fields),
-            summed_up.tolist(),
-            _read_twice(holes, depths, readings).tolist(),
-        )
-    )
-    by_test: list[list[Hole]] = [[] for _ in range(tests.max() + 1)]
-    in_sheet = np.argsort(firsts)
-    for at, test in zip(in_sheet.tolist(), tests[firsts[in_sheet]].tolist(), strict=True):
-        by_test[test].append(found[at])
-    return list(map(tuple, by_test))
 
 
-def _widest(table: Table, key: str, order: Ints, starts: Ints) -> Floats:
-    """Of the angles that a hole's cells state, the one furthest from 0."""
-    if not (columns := table.find_all(key)):
-        return np.full(len(starts), np.nan)
-    low = np.fmin.reduceat(np.fmin.reduce([each.low for each in columns])[order], starts)
-    high = np.fmax.reduceat(np.fmax.reduce([each.high for each in columns])[order], starts)
-    widest = np.where(np.abs(low) > np.abs(high), low, high)
-    return np.where(np.isinf(widest), np.nan, widest)
+def _in_the_seam(depths: dict[str, list[float]], coal_from: float, rules: CycleRules) -> float:
+    """K1 or Δh2 for each metre of coal (Art. 88)."""
+    return _unbroken(_desorption(depths), coal_from, rules.uncovering_every.value)
 
 
-def _tested(
-    holes: Ints, depths: Floats, readings: dict[str, Floats], uncovering: Mask, rules: CycleRules
-) -> Floats:
-    """The depth to which each hole has every reading that its method asks for (Art. 88, 90, 91)."""
-    coal_from = np.full(len(uncovering), np.inf)
-    np.fmin.at(coal_from, holes, depths)
-    start = np.where(uncovering, coal_from, rules.readings_from.value) - SAMPLE_LENGTH
-
-    def reach(keys: tuple[str, ...], every: Floats | float) -> Floats:
-        steps = np.broadcast_to(every, len(start))
-        taken = np.logical_or.reduce(
-            [np.zeros(len(holes), bool), *(~np.isnan(readings[key]) for key in keys if key in readings)]
-        )
-        hole, depth = (values[taken & ~np.isnan(depths)] for values in (holes, depths))
-        before = np.where(np.diff(hole, prepend=-1) > 0, start[hole], np.roll(depth, 1))
-        gap = depth - before > steps[hole] + 1e-6
-        last, broken = np.zeros(len(start)), np.full(len(start), np.inf)
-        np.maximum.at(last, hole, depth)
-        np.minimum.at(broken, hole[gap], before[gap])
-        return np.where(last > 0, np.minimum(last, broken) + steps - SAMPLE_LENGTH, 0.0)
-
-    every = np.where(uncovering, rules.uncovering_every.value, rules.desorption_every.value)
-    desorption = reach(("k1", "delta_h2"), every)
-    gas = np.maximum(desorption, reach(("borehole_flow",), rules.flow_every.value))
-    return np.where(uncovering, desorption, np.minimum(gas, reach(("cuttings",), rules.cuttings_every.value)))
+def _desorption(depths: dict[str, list[float]]) -> list[float]:
+    return depths.get("k1", []) + depths.get("delta_h2", [])
 
 
-def _read_twice(holes: Ints, depths: Floats, readings: dict[str, Floats]) -> Mask:
-    """Two readings of one indicator at one depth are two tests that nothing in the sheet tells apart."""
-    twice = np.zeros(holes.max() + 1, dtype=bool)
-    for values in readings.values():
-        hole, depth, value = (each[~np.isnan(values)] for each in (holes, depths, values))
-        twice[hole[1:][(np.diff(hole) == 0) & (np.diff(depth) == 0) & (np.diff(value) != 0)]] = True
-    return twice
+def _unbroken(depths: list[float], first: float, every: float) -> float:
+    """How deep the samples reach before one is missing."""
+    if not depths:
+        return 0.0
+    reached = first - SAMPLE_LENGTH
+    for depth in sorted(depths):
+        if depth - reached > every + 1e-6:
+            break
+        reached = depth
+    return reached + every - SAMPLE_LENGTH

@@ -1,185 +1,175 @@
-"""The ledger: every face's tests, decided in order."""
+"""The ledger: every face of a book, followed through its records."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-import numpy as np
-
-from outburst.assessment.accounting.questions import Question, SetAside
-from outburst.assessment.assess import Assessment
-from outburst.cycles.naming import FaceKey, design_for, group_by_face, look_alikes
-from outburst.cycles.next_reaches import next_reaches
-from outburst.cycles.ordering import put_in_order
-from outburst.cycles.progress import FaceState, LedgerLine, follow_face
-from outburst.cycles.records import FaceTest, Note
-from outburst.findings import Finding
-from outburst.language import Message, Text, say
-from outburst.records.passages import ToRead
+from outburst.cycles.cycle import Event
+from outburst.cycles.judging import Judgement, judge
+from outburst.cycles.lines import FaceState, LedgerLine
+from outburst.cycles.look_alikes import may_be_one, no_better_than, strays_of
+from outburst.cycles.naming import FaceKey, face_name, first_names, group_by_face, like_names
+from outburst.cycles.neighbours import OrderedFace, events_from_outside
+from outburst.cycles.ordering import History, put_in_order
+from outburst.cycles.progress import FaceFile, follow_face
+from outburst.cycles.terms import Edition, FaceTerms, Terms
+from outburst.records.entries import Advance, AnyEntry, Entry
+from outburst.records.faces import Face
+from outburst.records.notices import Notice
+from outburst.records.regional_checks import RegionalCheck
 from outburst.rules import Rulebook
 
 
 @dataclass(frozen=True)
-class Ledger:
-    """``lines`` are in the order of the input. Each face has its own in the order in which they were made."""
+class Book:
+    """The records that stand. ``editions`` and ``faces`` have every version, the latest last.
 
-    assessments: Sequence[Assessment]
-    rules: Rulebook
-    lines: list[LedgerLine]
-    faces: list[FaceState]
-    findings: list[Finding]
-
-    @property
-    def simulated(self) -> bool:
-        return any(line.test.simulated for line in self.lines)
-
-    @property
-    def questions(self) -> list[Question]:
-        asked = (question for each in self.assessments for question in each.questions)
-        return list({(question.kind, question.subject): question for question in asked}.values())
-
-    @property
-    def to_read(self) -> ToRead | None:
-        return next((each.to_read for each in self.assessments if each.to_read), None)
-
-    @property
-    def set_aside(self) -> list[SetAside]:
-        return list(dict.fromkeys(item for each in self.assessments for item in each.set_aside))
-
-
-def keep_ledger(tests: Sequence[FaceTest], rules: Rulebook, assessments: Sequence[Assessment] = ()) -> Ledger:
-    """Decide ``tests``, which ``collect_tests`` gives, in the order of their files and sheets.
-
-    The ``assessments`` that they came from add their findings and questions.
+    ``issued`` has the most that any form allowed, by the number of its test.
     """
-    findings = _findings_in(assessments)
-    groups = {
-        key: _without_copies(group, findings) for key, group in group_by_face(tests, rules.faces).items()
+
+    entries: Sequence[AnyEntry]
+    editions: Sequence[Edition]
+    faces: Sequence[Face] = ()
+    checks: Sequence[RegionalCheck] = ()
+    issued: Mapping[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """``doubts`` are the pairs of names that may be one face."""
+
+    book: Book
+    faces: list[FaceState]
+    doubts: Sequence[Notice] = ()
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.book.editions[-1].rules
+
+    @cached_property
+    def lines(self) -> list[LedgerLine]:
+        """In the order of the book. Each face has its own in the order in which they were made."""
+        by_entry: dict[Entry, LedgerLine] = {line.test: line for face in self.faces for line in face.lines}
+        return [by_entry[entry] for entry in self.book.entries if entry in by_entry]
+
+
+class Memory:
+    """What was worked out for one ledger, so that the next works out only the faces that have changed.
+
+    Records never change, so whatever was made from the very same ones still holds.
+    """
+
+    def __init__(self) -> None:
+        self._judgements: dict[tuple[object, ...], dict[Entry, Judgement]] = defaultdict(dict)
+        self._kept: dict[tuple[object, ...], tuple[object, Any]] = {}
+
+    def recall(self, subject: tuple[object, ...], inputs: object) -> Any:
+        earlier, result = self._kept.get(subject, (None, None))
+        return result if earlier == inputs else None
+
+    def keep(self, subject: tuple[object, ...], inputs: object, result: Any) -> Any:
+        self._kept[subject] = inputs, result
+        return result
+
+    def judge_together(self, cases: Iterable[tuple[Entry, Terms]]) -> None:
+        waiting: dict[tuple[object, ...], tuple[Terms, dict[Entry, None]]] = {}
+        for entry, terms in cases:
+            if entry not in self._judgements[terms.criteria]:
+                waiting.setdefault(terms.criteria, (terms, {}))[1][entry] = None
+        for criteria, (terms, entries) in waiting.items():
+            self._judgements[criteria].update(zip(entries, judge(list(entries), terms), strict=True))
+
+    def judgement_of(self, entry: Entry, terms: Terms) -> Judgement:
+        return self._judgements[terms.criteria][entry]
+
+
+def keep_ledger(book: Book, memory: Memory | None = None) -> Ledger:
+    """Decide every test of the book. ``outburst ledger`` and the board both call this."""
+    memory = memory or Memory()
+    declared = _versions_by_name(book.faces)
+    names = first_names([*book.editions[-1].rules.faces, *(each[-1].design for each in declared.values())])
+    groups = group_by_face(book.entries, names)
+    unused = declared.keys() - {key.name for key in groups}
+    groups |= {FaceKey("", "", name): [] for name in declared if name in unused}
+    ordered = _ordered(groups, book, declared, memory)
+    outside = events_from_outside(list(ordered.values()), book.checks, names)
+    faces = {key: _followed(face, outside[key], book, memory) for key, face in ordered.items()}
+    doubts, absorbed = [], set()
+    for pair in like_names(list(ordered), set(names.values())):
+        for key, other in (pair, pair[::-1]):
+            if as_one := _as_one(ordered[key], ordered[other], outside[key], book, memory):
+                doubts.append(why := may_be_one(faces[key], faces[other].name))
+                faces[key] = no_better_than(faces[key], as_one, why)
+                # Metres under a stray name are no face of their own.
+                if faces[key].lines and all(isinstance(each, Advance) for each in ordered[other].entries):
+                    absorbed.add(other)
+    return Ledger(book, [face for key, face in faces.items() if key not in absorbed], doubts)
+
+
+def _versions_by_name(faces: Sequence[Face]) -> dict[str, list[Face]]:
+    by_number = defaultdict(list)
+    for face in faces:
+        by_number[face.number].append(face)
+    return {face_name(versions[-1].design.names[0]): versions for versions in by_number.values()}
+
+
+def _ordered(
+    groups: Mapping[FaceKey, list[AnyEntry]], book: Book, declared: Mapping[str, list[Face]], memory: Memory
+) -> dict[FaceKey, OrderedFace]:
+    inputs = {key: (entries, book.editions, declared.get(key.name)) for key, entries in groups.items()}
+    found = {key: memory.recall(("order", key), inputs[key]) for key in groups}
+    changed = {
+        key: FaceTerms(key.name, book.editions, declared.get(key.name, ()))
+        for key in groups
+        if not found[key]
     }
-    faces = {key: _follow(key, group, rules) for key, group in groups.items()}
-    places = {test: at for at, test in enumerate(tests)}
-    for one, other in look_alikes(list(faces), rules.faces):
-        both = sorted(groups[one] + groups[other], key=places.__getitem__)
-        findings.append(_heed_look_alikes(faces[one], faces[other], partial(_follow, one, both, rules)))
-    for face in faces.values():
-        for line, chance in zip(
-            face.lines, next_reaches(line.test.greatest for line in face.lines), strict=True
-        ):
-            line.next_reaches = chance
-    by_test = {line.test: line for face in faces.values() for line in face.lines}
-    lines = [by_test[test] for test in tests if test in by_test]
-    reported = [test for test in tests if test.only_advance and test not in by_test]
-    findings += _about(
-        reported,
-        "advance_report",
-        say("These rows record an advance and no test. It counts against the test before."),
+    memory.judge_together(case for key, terms in changed.items() for case in _cases(groups[key], terms))
+    for key, terms in changed.items():
+        history = _history(groups[key], terms, memory)
+        face = OrderedFace(key, groups[key], terms, history, memory.judgement_of)
+        found[key] = memory.keep(("order", key), inputs[key], face)
+    return found
+
+
+def _cases(entries: Sequence[Entry], terms: FaceTerms) -> Iterable[tuple[Entry, Terms]]:
+    for entry in entries:
+        if not isinstance(entry, Advance):
+            yield entry, terms.now
+            if (then := terms.then(entry)) is not terms.now:
+                yield entry, then
+
+
+def _history(entries: Sequence[AnyEntry], terms: FaceTerms, memory: Memory) -> History:
+    def stops(entry: Entry) -> bool:
+        if isinstance(entry, Advance):
+            return False
+        judgement = memory.judgement_of(entry, terms.now)
+        return judgement.verdict == "danger" or judgement.held
+
+    return put_in_order(entries, terms.now.design, stops)
+
+
+def _followed(face: OrderedFace, outside: list[Event], book: Book, memory: Memory) -> FaceState:
+    subject, inputs = ("follow", face.key), (face, outside)
+    return memory.recall(subject, inputs) or memory.keep(
+        subject,
+        inputs,
+        follow_face(FaceFile(face.history, face.terms, outside, memory.judgement_of, book.issued)),
     )
-    overruns = [line.test for line in lines if line.overrun]
-    findings += _about(
-        overruns, "overrun", say("Overrun: the face was driven further than these tests allowed.")
-    )
-    return Ledger(assessments, rules, lines, list(faces.values()), findings)
 
 
-def face_title(name: str | None) -> Text:
-    return name or say("(face not named)")
-
-
-def _follow(key: FaceKey, tests: Sequence[FaceTest], rules: Rulebook) -> FaceState:
-    design = design_for(key.name, rules.faces)
-    return follow_face(put_in_order(tests, design.shifts or ()), design, rules.cycle)
-
-
-def _findings_in(assessments: Sequence[Assessment]) -> list[Finding]:
-    """Each once. Among several tables, each names its own."""
-    findings = {}
-    for each in assessments:
-        source = _place(each.table.source, each.table.sheet) if len(assessments) > 1 else None
-        # That rows are gathered into tests is the ledger's whole point.
-        for finding in (finding for finding in each.findings if finding.kind != "by_face"):
-            placed = replace(finding, source=finding.source or source) if len(finding.rows) else finding
-            findings[repr((placed.source, placed.letter, placed.message))] = placed
-    return list(findings.values())
-
-
-def _place(source: str, sheet: str | None) -> str:
-    return f"{source} [{sheet}]" if sheet else source
-
-
-def _about(tests: Iterable[FaceTest], kind: str, message: Message) -> list[Finding]:
-    rows: dict[str, set[int]] = {}
-    for test in tests:
-        rows.setdefault(_place(test.source, test.sheet), set()).update(test.rows)
-    return [Finding(kind, message, np.array(sorted(found)), source=place) for place, found in rows.items()]
-
-
-def _without_copies(tests: list[FaceTest], findings: list[Finding]) -> list[FaceTest]:
-    """A test that another sheet already gave, the same in all that bears on a decision, counts once."""
-    if len({(test.series, test.sheet) for test in tests}) == 1 and len(
-        {test.positions[0] for test in tests}
-    ) == len(tests):
-        return tests
-    originals: dict[tuple[object, ...], FaceTest] = {}
-    kept, copies = list[FaceTest](), list[FaceTest]()
-    for test in tests:
-        # Nothing but its very place shows that an undated test is a copy.
-        occasion = (
-            (test.date, test.hour, test.shift) if test.date else (test.sha256, test.sheet, test.rows[0])
-        )
-        content = (
-            test.chainage,
-            test.kind,
-            test.face_type,
-            test.verdict,
-            test.face_method,
-            test.held,
-            test.cautions,
-            test.regional,
-            test.disturbed,
-        )
-        numbers = (
-            test.holes,
-            *sorted(test.greatest.items()),
-            test.advance,
-            test.stated_allowance,
-            test.stated_lead,
-            test.stated_holes,
-            test.seam_dip,
-            test.bearing,
-            test.length,
-        )
-        first = originals.setdefault((occasion, content, numbers), test)
-        # Within one series a cycle may repeat itself, so there a copy is the very rows again, or the next
-        # sheet.
-        same_rows = first is not test and first.shares_table(test) and first.positions == test.positions
-        copied = first.series != test.series or same_rows or (first.sheet != test.sheet and first is kept[-1])
-        (copies if copied else kept).append(test)
-    findings += _about(copies, "repeated_test", say("These tests repeat others exactly, and count once."))
-    return kept
-
-
-def _heed_look_alikes(one: FaceState, other: FaceState, as_one: Callable[[], FaceState]) -> Finding:
-    """Neither face advances where, were the two one face, measures would be owed."""
-    message = say(
-        '"{one}" and "{other}" may be one face. Spell them alike, or list them in the rule file as one face'
-        " or as two.",
-        one=face_title(one.name),
-        other=face_title(other.name),
-    )
-    note, lines = Note("face_alike", message), one.lines + other.lines
-    if not any(line.owed == "nothing" for line in lines) or not any(map(_stops, lines)):
-        return Finding(note.code, message)
-    joined = as_one()
-    stopped = {line.test for line in joined.lines if _stops(line)}
-    for face in (one, other):
-        for line in face.lines:
-            if line.owed == "nothing" and line.test in stopped:
-                line.owed, line.allowed_advance, line.cycle_notes = "records", 0.0, (note,)
-        if face.owed == "nothing" and (face.last.owed != "nothing" or joined.last.test in stopped):
-            face.owed, face.notes = "records", (note,)
-    return Finding(note.code, message)
-
-
-def _stops(line: LedgerLine) -> bool:
-    held = line.test.held or any(note.code == "earlier_held" for note in line.cycle_notes)
-    return held or line.decision in ("measures", "regional_measures")
+def _as_one(
+    face: OrderedFace, other: OrderedFace, outside: list[Event], book: Book, memory: Memory
+) -> FaceState | None:
+    """The face with the other name's entries among its own, if any of them could be."""
+    subject, inputs = ("as one", face.key, other.key), (face, other, outside)
+    if (found := memory.recall(subject, inputs)) is None:
+        found = []
+        if strays := strays_of(other, face):
+            memory.judge_together(_cases(strays, face.terms))
+            history = _history([*face.entries, *strays], face.terms, memory)
+            found = [follow_face(FaceFile(history, face.terms, outside, memory.judgement_of, book.issued))]
+        memory.keep(subject, inputs, found)
+    return found[0] if found else None

@@ -1,23 +1,24 @@
-"""Which tests belong to one face, and which faces may be one face spelt in two ways."""
+"""Which entries belong to one face, and which names may be one face's, written in two ways."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
-
-from msgspec import structs
+from typing import NamedTuple, TypeVar
 
 from outburst.catalogue.spelling import plain
-from outburst.cycles.records import FaceTest
+from outburst.language import Text, say
+from outburst.records.entries import Entry
 from outburst.rules.book import seam_name
-from outburst.rules.cycle import LEADS
 from outburst.rules.design import FaceDesign
 
-# More names than this with the same digits are a list of codes, and no spellings of one face.
+# More names than this with like digits are a list of codes, and no spellings of one face.
 MOST_ALIKE = 200
 A_ROADWAY = re.compile(r"巷|槽|掘|切眼|[上下]山|道|heading|gate|road|drift|\bmg|\btg", re.IGNORECASE)
+A_LONGWALL = re.compile(
+    r"(?:综采|综放|回采|采煤|炮采|采)(?:工作)?面$|longwall(?: face)?(?: ?\d+)?$", re.IGNORECASE
+)
 _AT_THE_FACE = re.compile(r"(?<=[巷槽道顺山眼])(?:掘进|综掘|炮掘)?(?:工作面|迎头|头|面)?$")
 _SAME_ROAD = {
     "顺槽": "巷",
@@ -29,15 +30,20 @@ _SAME_ROAD = {
     "胶带": "运",
     "轨巷": "风巷",
 }
+SomeEntry = TypeVar("SomeEntry", bound=Entry)
 
 
 class FaceKey(NamedTuple):
-    """Tests that name no face are one face for each ``file``."""
+    """Entries that name no face are one face for each ``listing``."""
 
     mine: str
     seam: str
     name: str
-    file: str = ""
+    listing: str = ""
+
+
+def face_title(name: str | None) -> Text:
+    return name or say("(face not named)")
 
 
 @lru_cache(maxsize=4096)
@@ -48,103 +54,112 @@ def face_name(written: str) -> str:
     )
 
 
-def group_by_face(tests: Sequence[FaceTest], designs: Sequence[FaceDesign]) -> dict[FaceKey, list[FaceTest]]:
-    """A test that leaves out the mine or the seam joins the face of its name, if there is only one."""
-    aliases = {face_name(name): face_name(each.names[0]) for each in designs for name in each.names}
-    written = [(test.mine, test.seam, test.face, "" if test.face else test.series) for test in tests]
-    keys = {}
-    for mine, seam, face, file in dict.fromkeys(written):
-        name = face_name(face or "")
-        keys[mine, seam, face, file] = FaceKey(
-            face_name(mine or ""), seam_name(seam or ""), aliases.get(name, name), file
-        )
-    stated: dict[tuple[str, str, str], set[str]] = defaultdict(set)
+def first_names(designs: Sequence[FaceDesign]) -> dict[str, str]:
+    """Each declared spelling, with the first name of its face. A later design has the last word."""
+    return {face_name(name): face_name(each.names[0]) for each in designs for name in each.names}
+
+
+def group_by_face(entries: Sequence[SomeEntry], names: dict[str, str]) -> dict[FaceKey, list[SomeEntry]]:
+    """An entry that leaves out the mine or the seam joins the face of its name, if there is only one."""
+    written = [
+        (each.occasion.mine, each.occasion.seam, each.occasion.face or (each.source.listing,))
+        for each in entries
+    ]
+    keys = {spelling: _key(*spelling, names) for spelling in dict.fromkeys(written)}
+    namesakes = defaultdict(list)
     for key in keys.values():
-        for part in ("mine", "seam"):
-            stated[part, key.name, key.file].update(filter(None, [getattr(key, part)]))
-    for spelling, key in keys.items():
-        known = {part: stated[part, key.name, key.file] for part in ("mine", "seam")}
-        keys[spelling] = key._replace(
-            **{part: min(names) for part, names in known.items() if len(names) == 1}
-        )
-    faces = defaultdict(list)
-    for test, spelling in zip(tests, written, strict=True):
-        faces[keys[spelling]].append(test)
+        namesakes[key.name, key.listing].append(key)
+    faces: dict[FaceKey, list[SomeEntry]] = {}
+    lists = {
+        spelling: faces.setdefault(_completed(key, namesakes[key.name, key.listing]), [])
+        for spelling, key in keys.items()
+    }
+    for entry, spelling in zip(entries, written, strict=True):
+        lists[spelling].append(entry)
     return faces
 
 
-def design_for(name: str, designs: Sequence[FaceDesign]) -> FaceDesign:
-    """What is stated for all faces, then what is stated for this one.
-
-    The longest lead holds, among them those of any face that an unlisted one may be.
-    """
-    general = [each for each in designs if not each.names]
-    own = [each for each in designs if name in map(face_name, each.names)]
-    alike = own or [
-        each
-        for each in designs
-        if any(not name or _may_be_one(name, face_name(other)) for other in each.names)
-    ]
-    stated = {
-        field: value
-        for each in general + own
-        for field, value in structs.asdict(each).items()
-        if value is not None
-    }
-    stated |= {
-        lead: max((getattr(each, lead) or 0 for each in general + alike), default=0) or None for lead in LEADS
-    }
-    return FaceDesign(**stated)
+def _key(mine: str | None, seam: str | None, face: str | tuple[str], names: dict[str, str]) -> FaceKey:
+    if isinstance(face, tuple):
+        return FaceKey(face_name(mine or ""), seam_name(seam or ""), "", *face)
+    name = face_name(face)
+    return FaceKey(face_name(mine or ""), seam_name(seam or ""), names.get(name, name))
 
 
-def look_alikes(keys: Sequence[FaceKey], designs: Sequence[FaceDesign]) -> Iterator[tuple[FaceKey, FaceKey]]:
-    """Pairs that may be one face: one name is the other abridged, or one has no name.
+def _completed(key: FaceKey, namesakes: Sequence[FaceKey]) -> FaceKey:
+    mines, seams = {each.mine for each in namesakes} - {""}, {each.seam for each in namesakes} - {""}
+    return key._replace(
+        mine=mines.pop() if len(mines) == 1 else key.mine, seam=seams.pop() if len(seams) == 1 else key.seam
+    )
 
-    Two faces that the rule file lists apart are two faces.
-    """
-    listed = {face_name(each.names[0]) for each in designs if each.names}
-    unnamed = [key for key in keys if not key.name]
+
+def like_names(keys: Sequence[FaceKey], declared: Collection[str]) -> Iterator[tuple[FaceKey, FaceKey]]:
+    """Pairs of which one name may mean the other. Two faces that are declared apart are two faces."""
     by_digits = defaultdict(list)
     for key in keys:
-        if key.name:
-            by_digits[_digits(key.name)].append(key)
-    pairs = [
-        pair for group in by_digits.values() if len(group) <= MOST_ALIKE for pair in combinations(group, 2)
-    ]
-    for one, other in pairs:
-        apart = one.name != other.name and {one.name, other.name} <= listed
-        if _may_share_mine(one, other) and not apart and _may_be_one(one.name, other.name):
+        for pattern in _digit_patterns(_digits(key.name)) if key.name else ():
+            by_digits[pattern].append(key)
+    groups = (group for group in by_digits.values() if len(group) <= MOST_ALIKE)
+    for one, other in dict.fromkeys(pair for group in groups for pair in combinations(group, 2)):
+        apart = one.name != other.name and one.name in declared and other.name in declared
+        if not apart and may_share_mine(one, other) and may_mean(one.name, other.name):
             yield one, other
-    for one in unnamed:
-        yield from (
-            (one, other)
-            for other in keys
-            if (other.name or other.file > one.file) and _may_share_mine(one, other)
-        )
+    for one in (key for key in keys if not key.name):
+        for other in keys:
+            if (other.name or other.listing > one.listing) and may_share_mine(one, other):
+                yield one, other
 
 
-def _may_be_one(*names: str) -> bool:
-    """运巷 abridges 运输巷. A bare 巷 is part of every name, and shows nothing."""
+def may_mean(one: str, other: str) -> bool:
+    """By abridgement, or by a slip: one digit wrong, added or dropped, or two swapped."""
+    slipped = bool(_digit_patterns(_digits(one)) & _digit_patterns(_digits(other)))
+    return may_abridge(one, other) or (slipped and _same_road(one, other))
+
+
+def may_abridge(one: str, other: str) -> bool:
+    """运巷 abridges 运输巷, and no name at all abridges any."""
+    return not (one and other) or (_digits(one) == _digits(other) and _same_road(one, other))
+
+
+def may_share_mine(one: FaceKey, other: FaceKey) -> bool:
+    return _is_within(*sorted((one.mine, other.mine), key=len))
+
+
+@lru_cache(maxsize=4096)
+def _digit_patterns(digits: str) -> frozenset[str]:
+    """Two numbers that differ by one slip have one of these in common."""
+    if not digits or len(digits) > 12:
+        return frozenset([digits])
+    wrong = [f"{digits[:at]}?{digits[at + 1 :]}" for at in range(len(digits))]
+    dropped = [f"{digits[:at]}?{digits[at:]}" for at in range(len(digits) + 1)]
+    swapped = [
+        f"{digits[:at]}({''.join(sorted(digits[at : at + 2]))}){digits[at + 2 :]}"
+        for at in range(len(digits) - 1)
+    ]
+    return frozenset([*wrong, *dropped, *swapped])
+
+
+@lru_cache(maxsize=4096)
+def _same_road(*names: str) -> bool:
+    """A bare 巷 is part of every name, and shows nothing."""
     short, long = sorted(map(_road, names), key=len)
-    abridged = (short in long and len(short) != 1) or (short[:1] == long[:1] and _abridges(short, long))
-    return abridged and len(set(map(_digits, names))) == 1
+    if short == long or (short in long and len(short) != 1):
+        return True
+    return short[:1] == long[:1] and _is_within(short, long)
 
 
+@lru_cache(maxsize=4096)
 def _digits(name: str) -> str:
     return re.sub(r"\D", "", name)
 
 
-def _may_share_mine(one: FaceKey, other: FaceKey) -> bool:
-    return _abridges(*sorted((one.mine, other.mine), key=len))
-
-
-@lru_cache(maxsize=4096)
 def _road(name: str) -> str:
     for written, usual in _SAME_ROAD.items():
         name = name.replace(written, usual)
     return re.sub(r"[\W\d]", "", name)
 
 
-def _abridges(short: str, long: str) -> bool:
+def _is_within(short: str, long: str) -> bool:
+    """Whether its letters all occur in the other, in order."""
     letters = iter(long)
     return all(letter in letters for letter in short)

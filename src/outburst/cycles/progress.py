@@ -1,181 +1,329 @@
-"""A face's tests taken in order: each one's decision, the advance driven on it, and the present state."""
+"""A face's records taken in order: each test's decision, the advance driven on it, and the present state.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The past is decided under the terms of its own time. Where today's differ, the face is followed a second time
+under those, and stands as the graver of the two leaves it.
+"""
 
-from msgspec import Struct
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
 
-from outburst.cycles.coverage import HoleCoverage, coverage_of, rules_for
-from outburst.cycles.decisions import DECISIONS, Cycle, Decision, Owed, round_down
-from outburst.cycles.ordering import FaceHistory, step_between
-from outburst.cycles.records import FaceTest, Note
+from msgspec import structs
+
+from outburst.cycles import cycle
+from outburst.cycles.allowance import Bound, keeping_the_lead, lead_to_keep, no_further_than, round_down
+from outburst.cycles.coverage import coverage_of
+from outburst.cycles.cycle import Event
+from outburst.cycles.driving import (
+    Driven,
+    break_in_the_record,
+    driven_after,
+    most_that_may_be_driven,
+    overrun_of,
+)
+from outburst.cycles.judging import Judgement
+from outburst.cycles.lines import FaceState, LedgerLine, words_to_read
+from outburst.cycles.misdating import misdated_danger
+from outburst.cycles.next_reaches import next_reaches
+from outburst.cycles.ordering import History
+from outburst.cycles.states import (
+    DECISIONS,
+    CoveredGround,
+    Judged,
+    Protected,
+    Ruling,
+    Sighting,
+    State,
+    VerificationFailed,
+    Verified,
+    WasClear,
+    Whereabouts,
+)
+from outburst.cycles.structures import short_of_the_structure, structures_ahead
+from outburst.cycles.terms import FaceTerms, Terms
 from outburst.language import say
-from outburst.rules.cycle import CycleRules
-from outburst.rules.design import FaceDesign
+from outburst.records.chainages import Chainage
+from outburst.records.entries import Advance, Entry, FaceTest, Measures, Observation
+from outburst.records.notices import Notice
+from outburst.rules.design import Opening
 
-_USED_UP = Note("test_owed", say("The allowed advance is used up. The face needs its next test (Art. 75)."))
-
-
-class LedgerLine(Struct, kw_only=True, eq=False, gc=False):
-    """A test with its decision. ``driven`` is the advance after it, if anything records that."""
-
-    test: FaceTest
-    coverage: HoleCoverage
-    owed: Owed
-    allowed_advance: float
-    cycle_notes: tuple[Note, ...]
-    driven: float | None = None
-    overrun: float = 0.0
-    next_reaches: float = 0.0
-
-    @property
-    def decision(self) -> Decision:
-        return DECISIONS[self.owed]
-
-    @property
-    def remaining(self) -> float:
-        return round_down(self.allowed_advance - (self.driven or 0))
-
-    @property
-    def notes(self) -> tuple[Note, ...]:
-        return (*self.test.notes, *self.cycle_notes)
+_USED_UP = Notice(
+    "test_owed", "holds", say("The allowed advance is used up. The face needs its next test (Art. 75)."), "75"
+)
+_UNTESTED = Ruling("test", (Notice("test_owed", "holds", say("The face has no test yet (Art. 75)."), "75"),))
+_CLOSED = Ruling("test", (Notice("closed", "holds", say("The face is closed.")),))
+# No prediction's holes count beyond this many metres (Art. 89, 93).
+LONGEST_CYCLE = 10.0
+JudgementOf = Callable[[Entry, Terms], Judgement]
 
 
-@dataclass
-class FaceState:
-    """Where a face stands now. It may be worse than its last test's decision, and is never better."""
+@dataclass(frozen=True)
+class FaceFile:
+    """All that one face is decided on. ``issued`` has the most that any form allowed, by test."""
 
-    name: str | None
+    history: History
+    terms: FaceTerms
+    outside: Sequence[Event]
+    judgement_of: JudgementOf
+    issued: Mapping[int, float]
+
+
+class Course(NamedTuple):
+    """One walk through a face's records."""
+
     lines: list[LedgerLine]
-    owed: Owed
-    notes: tuple[Note, ...]
-    direction: int
-
-    @property
-    def last(self) -> LedgerLine:
-        return self.lines[-1]
-
-    @property
-    def decision(self) -> Decision:
-        return DECISIONS[self.owed]
-
-    @property
-    def remaining(self) -> float:
-        return self.last.remaining if self.owed == "nothing" else 0.0
+    observations: list[Sighting]
+    state: State
+    ruling: Ruling
 
 
-def follow_face(history: FaceHistory, design: FaceDesign, rules: CycleRules) -> FaceState:
-    """``history`` has a test, beside any lines of the advance report."""
-    cycle, lines = Cycle(design, rules), list[LedgerLine]()
-    stretches, stood = _with_advances(history.tests), None
-    for at, (test, reported) in enumerate(stretches):
-        coverage = coverage_of(test, design, rules)
-        ruling = cycle.rule(test, coverage, test in history.unordered)
-        notes = ruling.notes + coverage.remarks + _stated_too_long(test, ruling.owed, ruling.advance)
-        line = LedgerLine(
-            test=test, coverage=coverage, owed=ruling.owed, allowed_advance=ruling.advance, cycle_notes=notes
-        )
+def follow_face(file: FaceFile) -> FaceState:
+    terms, entries = file.terms, file.history.entries
+    then: dict[Entry, Terms] = {entry: terms.then(entry) for entry in entries}
+    past = present = _walk(file, then)
+    if any(each is not terms.now for each in then.values()):
+        present = _walk(file, then | dict.fromkeys(_under_todays_terms(entries, terms), terms.now))
+        _mark_what_has_changed(past.lines, present.lines)
+    chances = next_reaches(line.judgement.greatest for line in past.lines)
+    for line, chance in zip(past.lines, chances, strict=True):
+        line.next_reaches = chance
+    driven, where = past.lines[-1].driven if past.lines else None, past.state.where
+    face = FaceState(
+        name=terms.declared.design.names[0] if terms.declared else _first(entries, "face"),
+        mine=_first(entries, "mine"),
+        declared=terms.declared,
+        terms=terms.now,
+        entries=list(entries),
+        lines=past.lines,
+        observations=past.observations,
+        ruling=unless_used_up(graver(past.ruling, present.ruling), driven),
+        driven=driven,
+        direction=where.direction,
+        chainage=where.chainage,
+        structures=structures_ahead(where, terms.now.design),
+    )
+    if doubt := misdated_danger(face):
+        face = held_by(face, doubt)
+    if terms.declared and terms.declared.closed and face.decision in ("may_advance", "incomplete"):
+        face.ruling = _CLOSED
+    if (
+        isinstance(present.state.verification, Verified)
+        and face.owed in ("nothing", "test")
+        and where.chainage
+    ):
+        metres = round(where.chainage.metres + where.direction * face.remaining, 3)
+        face.next_verification = Chainage(metres, where.chainage.datum)
+    return face
+
+
+def graver(one: Ruling, other: Ruling) -> Ruling:
+    order = list(DECISIONS)
+    return max(one, other, key=lambda each: (order.index(each.owed), -each.advance, -(each.pending or 0)))
+
+
+def unless_used_up(ruling: Ruling, driven: float | None) -> Ruling:
+    if ruling.owed == "nothing" and not round_down(ruling.advance - (driven or 0)):
+        return Ruling("test", (_USED_UP, *ruling.notices))
+    return ruling
+
+
+def held_by(face: FaceState, why: Notice) -> FaceState:
+    """A copy that allows nothing, for a doubt that no single record shows."""
+    if face.decision not in ("may_advance", "incomplete"):
+        return face
+    held, lines = Ruling("records", (why,)), list(face.lines)
+    if lines and (lines[-1].owed == "nothing" or lines[-1].ruling.pending):
+        lines[-1] = structs.replace(lines[-1], ruling=held)
+    return replace(face, ruling=held, lines=lines, next_verification=None)
+
+
+def _first(entries: Sequence[Entry], label: str) -> str | None:
+    return next(filter(None, (getattr(entry.occasion, label) for entry in entries)), None)
+
+
+def _under_todays_terms(entries: Sequence[Entry], terms: FaceTerms) -> Sequence[Entry]:
+    """Terms that name their first day reach back only to the two predictions that the face stands on."""
+    predictions = [
+        at for at, entry in enumerate(entries) if isinstance(entry, FaceTest) and entry.kind != "effect_check"
+    ]
+    return entries[predictions[-2] :] if terms.dated and len(predictions) > 1 else entries
+
+
+def _mark_what_has_changed(past: Sequence[LedgerLine], present: Sequence[LedgerLine]) -> None:
+    """A longer lead cuts only what is still to be driven. A stricter limit undermines any test."""
+    for line, today in zip(past, present, strict=True):
+        worse = graver(line.ruling, today.ruling) is not line.ruling
+        if worse and (line is past[-1] or line.owed != today.owed):
+            line.now = today.ruling
+
+
+def _walk(file: FaceFile, terms_of: Mapping[Entry, Terms]) -> Course:
+    history, now = file.history, file.terms.now
+    (_, before), *stretches = _stretches(history.entries, [*file.terms.openings, *file.outside])
+    observations: list[Sighting] = []
+
+    def meet(state: State, records: Sequence[Entry | Event]) -> State:
+        for record in records:
+            if isinstance(record, Observation):
+                observations.append(Sighting(record, file.judgement_of(record, terms_of[record])))
+                state = cycle.meet(state, observations[-1], terms_of[record])
+            elif not isinstance(record, Entry):
+                state = cycle.meet(state, record, now)
+        return state
+
+    state = meet(_opened(file.terms.openings, history, stretches[0][0] if stretches else None), before)
+    lines: list[LedgerLine] = []
+    tested, stood = state, None
+    for at, (test, between) in enumerate(stretches):
+        assert test is not None
+        terms, following = terms_of[test], stretches[at + 1][0] if at + 1 < len(stretches) else None
+        judgement, coverage = file.judgement_of(test, terms), coverage_of(test, test.kind, terms)
+        record = Judged(test, judgement, coverage, test not in history.unordered)
+        tested, ruling = cycle.step(state, record, terms)
         # A test without a chainage was made where the face last stood still.
-        place = test if test.chainage else stood or test
-        following = stretches[at + 1][0] if at + 1 < len(stretches) else None
-        steps = _steps(place, [*reported, *filter(None, [following])], history)
-        _drive(line, _reported(test, reported, following), steps, cycle)
-        stood = place if line.decision in ("measures", "regional_measures") and not line.driven else None
-        lines.append(line)
-    last = lines[-1]
-    used_up = last.owed == "nothing" and not last.remaining
-    notes = (_USED_UP, *last.cycle_notes) if used_up else last.cycle_notes
-    name = next((line.test.face for line in lines if line.test.face), None)
-    return FaceState(name, lines, "test" if used_up else last.owed, notes, history.direction or 1)
+        place = test if test.occasion.chainage else stood or test
+        own = [each for each in between if isinstance(each, Entry)]
+        driven = driven_after(test, place, own, following, ruling.advance or ruling.pending or 0, history)
+        lines.append(_line(record, ruling, driven, file.issued.get(test.number, 0.0), terms))
+        state = _driven_on(meet(tested, between), record, ruling, driven, following, terms)
+        stood = (
+            place if lines[-1].decision in ("measures", "regional_measures") and not driven.metres else None
+        )
+    since = stretches[-1][1] if stretches else before
+    return Course(lines, observations, state, _present(state, tested, lines, since, observations))
 
 
-def _with_advances(records: Sequence[FaceTest]) -> list[tuple[FaceTest, list[FaceTest]]]:
-    """Each test, with the lines of the advance report that follow it."""
-    stretches: list[tuple[FaceTest, list[FaceTest]]] = []
-    for record in records:
-        if record.only_advance and stretches:
-            stretches[-1][1].append(record)
-        else:
+def _stretches(
+    entries: Sequence[Entry], events: Sequence[Event]
+) -> list[tuple[FaceTest | Measures | None, list[Entry | Event]]]:
+    """Each test, with the other records up to the next. The first stretch is what comes before any test."""
+    stretches: list[tuple[FaceTest | Measures | None, list[Entry | Event]]] = [(None, [])]
+    for record in _merged(entries, events):
+        if isinstance(record, FaceTest | Measures):
             stretches.append((record, []))
+        else:
+            stretches[-1][1].append(record)
     return stretches
 
 
-def _reported(test: FaceTest, reports: Sequence[FaceTest], following: FaceTest | None) -> list[float]:
-    """A prediction and its effect check may share a row, and then the row's advance follows the check."""
-    shared = (
-        following
-        and following.shares_table(test)
-        and (following.sheet, following.rows) == (test.sheet, test.rows)
+def _merged(entries: Sequence[Entry], events: Sequence[Event]) -> Iterator[Entry | Event]:
+    waiting = sorted(events, key=_moment, reverse=True)
+    for entry in entries:
+        while waiting and _moment(waiting[-1]) < (entry.occasion.day or date.max, 0):
+            yield waiting.pop()
+        yield entry
+    yield from reversed(waiting)
+
+
+def _moment(event: Event) -> tuple[date, int]:
+    """Openings and regional checks come before their day's entries, and news from other faces after them."""
+    if isinstance(event, Opening):
+        return event.date or date.min, -1
+    if isinstance(event, CoveredGround):
+        # A check that passes is complete with its last point. Its first may fail it.
+        day = event.check.last_day if event.check.passed else None
+        return day or event.check.day or (date.min if event.check.passed else date.max), -2
+    return event.entry.occasion.day or date.max, 1
+
+
+def _opened(openings: Sequence[Opening], history: History, first: FaceTest | Measures | None) -> State:
+    """A clear opening is the previous cycle of the face's first test, unless the two cannot be so."""
+    state = State(where=Whereabouts(history.direction or 1))
+    opening = openings[-1] if openings else Opening()
+    if opening.chainage is not None:
+        state = State(where=Whereabouts(history.direction or 1, chainage=Chainage(opening.chainage)))
+    if opening.result != "clear" or first is None:
+        return state
+    day, chainage = first.occasion.day, first.occasion.chainage
+    step = None if opening.chainage is None or chainage is None else abs(chainage.metres - opening.chainage)
+    later = opening.date and day and (opening.date > day or (opening.date == day and step == 0))
+    return state if later or (step or 0) > LONGEST_CYCLE else structs.replace(state, previous=WasClear())
+
+
+def _line(record: Judged, ruling: Ruling, driven: Driven, issued: float, terms: Terms) -> LedgerLine:
+    test, remarks, overrun = record.entry, record.coverage.remarks, 0.0
+    if driven.metres:
+        overrun, flagged = overrun_of(driven, most_that_may_be_driven(record, ruling, issued, terms), test)
+        remarks += flagged
+        if not flagged and ruling.owed != "nothing" and not ruling.pending and driven.metres > issued:
+            message = say(
+                "{driven} m were driven, and the record does not show that this was allowed.",
+                driven=driven.metres,
+            )
+            remarks += (Notice("advance_unproven", "informs", message),)
+    if ruling.owed != "records" and (test.stated.allowance or 0) > ruling.advance:
+        message = say(
+            "The sheet allows {stated} m, which is more than the {advance} m worked out here.",
+            stated=test.stated.allowance,
+            advance=ruling.advance,
+        )
+        remarks += (Notice("stated_too_long", "informs", message),)
+    return LedgerLine(
+        test=test,
+        terms=terms,
+        judgement=record.judgement,
+        coverage=record.coverage,
+        ruling=ruling,
+        remarks=remarks,
+        driven=driven.metres,
+        overrun=overrun,
     )
-    return [each.advance for each in (*([] if shared else [test]), *reports) if each.advance is not None]
 
 
-def _steps(place: FaceTest, later: Sequence[FaceTest], history: FaceHistory) -> list[float]:
-    """How far ahead of ``place`` the later chainages lie."""
-    steps = [step_between(place, each) for each in later if history.unordered.isdisjoint((place, each))]
-    return [
-        step * history.direction if history.direction else abs(step) for step in steps if step is not None
-    ]
+def _driven_on(
+    state: State, record: Judged, ruling: Ruling, driven: Driven, following: Entry | None, terms: Terms
+) -> State:
+    """Where nothing is recorded, a face that could advance is taken to have done so before its next test."""
+    metres: float | None = driven.metres or 0.0
+    if driven.metres is None and following:
+        unproven = ruling.owed == "records" and not ruling.pending and isinstance(state.stage, Protected)
+        metres = None if unproven else ruling.advance or ruling.pending or 0.0
+    state = cycle.drive(state, metres, terms)
+    if why := break_in_the_record(record, driven):
+        state = cycle.lose_the_previous_cycle(state, why)
+    return cycle.drive(state, None, terms) if driven.went_back else state
 
 
-def _drive(line: LedgerLine, figures: Sequence[float], steps: Sequence[float], cycle: Cycle) -> None:
-    """The advance is the greater of what is reported and what the chainages show."""
-    test = line.test
-    if figures or steps:
-        line.driven = round(float(max(sum(figures), *steps, 0.0)), 3)
-    _flag_overrun(line, cycle)
-    # Where nothing is recorded, a face that could advance is taken to have done so, and any other to have
-    # stood.
-    unproven = line.owed == "records" and bool(cycle.measures and cycle.measures.checked)
-    cycle.drive(line.driven if line.driven is not None else None if unproven else line.allowed_advance)
-    ground = line.coverage.deepest or rules_for(test.face_type, cycle.rules).greatest_depth.value
-    if min(steps, default=0) < 0:
-        message = say(
-            "The chainage goes back after the test of {test}. Check the dates and the chainages.",
-            test=test.title,
+def _present(
+    state: State,
+    tested: State,
+    lines: Sequence[LedgerLine],
+    since: Sequence[Entry | Event],
+    observations: Sequence[Sighting],
+) -> Ruling:
+    """``tested`` is the state just after the last test, and ``since`` are the records that followed it."""
+    if not lines:
+        ruling = cycle.standing(state, _UNTESTED)
+    else:
+        last = lines[-1]
+        ruling = last.ruling._replace(notices=(*last.ruling.notices, *last.remarks))
+        if state.region != tested.region or not all(isinstance(each, Advance) for each in since):
+            ruling = cycle.standing(state, ruling)
+        for bound in _bounds_since(state, tested, last, since):
+            ruling = no_further_than(ruling, bound)
+    seen = [each for each in observations if each.entry in since]
+    told = [notice for each in seen for notice in (*each.judgement.notices, *words_to_read(each.entry))]
+    return ruling._replace(notices=(*told, *ruling.notices))
+
+
+def _bounds_since(
+    state: State, tested: State, last: LedgerLine, since: Sequence[Entry | Event]
+) -> Iterator[Bound | None]:
+    """What has been learnt since the last test cuts what is left of its advance."""
+    for entry in since:
+        if isinstance(entry, Advance) and entry.stated.allowance:
+            message = say(
+                "The sheet itself allows only {advance} m, which stands.", advance=entry.stated.allowance
+            )
+            yield Bound(entry.stated.allowance, Notice("stated_allowance", "informs", message))
+    if isinstance(state.verification, VerificationFailed) and isinstance(tested.verification, Verified):
+        lead = lead_to_keep("prediction_lead", last.coverage, last.terms.design)
+        yield Bound(
+            keeping_the_lead("prediction", last.coverage.reach or 0, lead).metres, state.verification.why
         )
-        cycle.lose_track(Note("chainage_back", message))
-    elif (line.driven or 0) > ground:
-        message = say(
-            "The face was driven beyond the holes of {test}, so a cycle is not recorded. Add it, or carry "
-            "out measures and an effect check (Art. 75, 84).",
-            test=test.title,
+    if state.where.structure_at != tested.where.structure_at:
+        from_the_test = structs.replace(
+            state.where, distance=tested.where.distance, chainage=tested.where.chainage
         )
-        cycle.lose_track(Note("cycle_missing", message))
-
-
-def _flag_overrun(line: LedgerLine, cycle: Cycle) -> None:
-    """After an incomplete record, only what no such test could have allowed is surely an overrun."""
-    if not line.driven:
-        return
-    test, most = line.test, line.allowed_advance
-    if line.owed == "records" and test.verdict == "below_limits":
-        rules = rules_for(test.face_type, cycle.rules)
-        reach = line.coverage.reach or line.coverage.deepest or rules.greatest_depth.value
-        most = round_down(reach - rules.prediction_lead.value)
-        most = most if test.stated_allowance is None else min(most, test.stated_allowance)
-    line.overrun = max(round(line.driven - most, 3), 0.0)
-    if line.overrun:
-        message = say(
-            "Overrun of {overrun} m: {driven} m were driven where at most {allowed} m could be (Art. 76).",
-            overrun=line.overrun,
-            driven=line.driven,
-            allowed=most,
-        )
-        line.cycle_notes += (Note("overrun", message),)
-    elif line.owed != "nothing":
-        message = say(
-            "{driven} m were driven, and the record does not show that this was allowed.", driven=line.driven
-        )
-        line.cycle_notes += (Note("advance_unproven", message),)
-
-
-def _stated_too_long(test: FaceTest, owed: Owed, advance: float) -> tuple[Note, ...]:
-    if owed == "records" or test.stated_allowance is None or test.stated_allowance <= advance:
-        return ()
-    message = say(
-        "The sheet allows {stated} m, which is more than the {advance} m worked out here.",
-        stated=test.stated_allowance,
-        advance=advance,
-    )
-    return (Note("stated_too_long", message),)
+        yield short_of_the_structure(structures_ahead(from_the_test, last.terms.design))

@@ -4,10 +4,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import polars as pl
 
-from outburst.cycles.entries import ledger_json
-from outburst.cycles.ledger import Ledger
 from outburst.files import Source
 from outburst.language import speaking
 from outburst.library.keywords import Rules, SiteKeywords, parse
@@ -16,6 +15,7 @@ from outburst.library.result import Result
 from outburst.model import Model
 from outburst.report.ledger_sheet import ledger_frame, write_ledger
 from outburst.workflows import ledger as workflow
+from outburst.workflows.ledger_json import ledger_entry
 
 if TYPE_CHECKING:
     from outburst.report.document import Document
@@ -25,11 +25,11 @@ class LedgerKeywords(SiteKeywords, kw_only=True):
     alarm_at: str | float | None = None
 
 
-class LedgerResult(Result[Ledger]):
+class LedgerResult(Result[workflow.LedgerOfFiles]):
     """Each test's decision and allowed advance, and each face's present state."""
 
     def to_json(self) -> dict[str, Any]:
-        return ledger_json(self.details)
+        return msgspec.to_builtins(ledger_entry(self.details))
 
     def to_frame(self) -> pl.DataFrame:
         """One row for each test."""

@@ -8,12 +8,12 @@ class Confirmation(
 ):
     """``texts`` gives each text that was found harmless, with the numbers of the entries where it was shown.
 
-    ``standing`` has the keys of those that need not be read again on later forms. ``reader`` is empty where
-    no name was given.
+    ``standing`` has the keys of those that need not be read again on later forms, with their texts.
+    ``reader`` is empty where no name was given.
     """
 
     reader: str
     texts: dict[str, tuple[int, ...]]
-    standing: tuple[str, ...] = ()
+    standing: dict[str, str] = {}
     simulated: bool = False
     number: int = 0

@@ -5,30 +5,23 @@ that any edition of the rules can judge it. Entries compare by identity, since t
 """
 
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 from outburst.language import Text, say
+from outburst.records.chainages import Chainage
 from outburst.records.holes import Hole
 from outburst.records.notices import Notice
 from outburst.records.passages import Passage
 
 KindOfTest = Literal["prediction", "verification", "effect_check"]
-
-
-class Chainage(NamedTuple):
-    """Metres from a ``datum``, such as a survey point. Only those from one datum can be compared."""
-
-    metres: float
-    datum: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.datum} {self.metres:.10g} m".strip()
-
-    def beyond(self, other: "Chainage | None") -> float | None:
-        """How much greater this one is, if the two can be compared."""
-        return round(self.metres - other.metres, 6) if other and other.datum == self.datum else None
+KIND_NAMES = {
+    "prediction": say("Prediction"),
+    "verification": say("Regional verification"),
+    "measures": say("Measures"),
+    "effect_check": say("Effect check"),
+}
 
 
 class Occasion(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -85,6 +78,7 @@ class Stated(Struct, frozen=True, omit_defaults=True, gc=False):
 
     allowance: float | None = None
     lead: float | None = None
+    measure_lead: float | None = None
     driven: float | None = None
     remaining: float | None = None
     hole_count: float | None = None
@@ -122,6 +116,13 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, omit_defaults=True, gc=
     readers: dict[str, str] = {}
     simulated: bool = False
     number: int = 0
+
+    def worst(self, indicator: str, sign: int = 1) -> float | None:
+        """The highest of a reading of the face or, with a ``sign`` of -1, the lowest."""
+        reading = self.readings.get(indicator)
+        if isinstance(reading, Interval):
+            return reading.high if sign > 0 else reading.low
+        return reading
 
     @property
     def unread(self) -> list[Passage]:
@@ -178,10 +179,12 @@ class Advance(Entry, frozen=True, kw_only=True, eq=False, gc=False, tag="advance
 class Observation(Entry, frozen=True, kw_only=True, eq=False, gc=False, tag="observation"):
     """Something seen at a face outside a test: a precursor, a structure, an outburst, or words to read.
 
-    ``card`` has the fields of an outburst's record card (Appendix C).
+    ``card`` has the fields of an outburst's record card (Appendix C). One that is ``about`` another entry is
+    the answer that a passage of it tells of something that happened.
     """
 
     card: dict[str, str | float] = {}
+    about: int | None = None
 
 
 AnyEntry = FaceTest | Measures | Advance | Observation

@@ -4,7 +4,8 @@ from datetime import date
 
 from msgspec import Struct
 
-from outburst.records.entries import Chainage, Source
+from outburst.records.chainages import Chainage
+from outburst.records.entries import Source
 
 
 class Stretch(Struct, frozen=True, omit_defaults=True):

@@ -6,8 +6,8 @@ import numpy as np
 
 from outburst.arrays import Floats, Ints
 from outburst.assessment.positions import Places
-from outburst.cycles.when_and_where import read_chainage
 from outburst.reading import Table
+from outburst.records.chainages import read_chainage
 from outburst.regions.facts import exact_in
 from outburst.regions.geometry import main_grid
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from outburst.arrays import Ints
 from outburst.catalogue.spelling import fold, plain
-from outburst.cycles.when_and_where import read_chainage
 from outburst.errors import InputError
 from outburst.language import Setting, say
 from outburst.reading import Table
 from outburst.reading.grid import excerpt
+from outburst.records.chainages import read_chainage
 from outburst.regions.coverage import PointCoverage
 from outburst.regions.requirements import Requirement
 from outburst.rules.regional import REGIONAL

@@ -44,7 +44,7 @@ from outburst.rules.verdicts import VERDICTS as VERDICT_NAMES
 from outburst.rules.wording import citation, describe, reading_name, reading_unit
 
 if TYPE_CHECKING:
-    from outburst.cycles.ledger import Ledger
+    from outburst.workflows.ledger import LedgerOfFiles
 
 MOST_ROWS = 3000
 MOST_NUMBERS, MOST_QUOTES = 3, 10
@@ -107,7 +107,7 @@ def summary(assessment: Assessment) -> list[Block]:
     return [*blocks, *accounting_blocks(assessment)]
 
 
-def accounting_blocks(assessment: "Assessment | Ledger") -> list[Block]:
+def accounting_blocks(assessment: "Assessment | LedgerOfFiles") -> list[Block]:
     """What a verdict leaves out stands beside it."""
     blocks: list[Block] = []
     if assessment.set_aside:

@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 
-from outburst.cycles.coverage import projection
-from outburst.cycles.progress import FaceState, LedgerLine
-from outburst.cycles.records import Hole
+from outburst.cycles.holes import DrilledHole
+from outburst.cycles.lines import FaceState, LedgerLine, WorstReading
 from outburst.language import Text, say
 from outburst.report.charts import AMBER, BLUE, GREEN, GREY, RED, Spec, category, chart, data, layer, number
 from outburst.report.cycle_wording import with_unit
@@ -18,13 +17,14 @@ SKETCH_WIDTH, SKETCH_HEIGHT = 560, 300
 HALF_WIDTH, BEHIND, APART = 2.0, 2.0, 2.0
 
 
-def can_sketch(line: LedgerLine) -> bool:
-    return bool(line.coverage.holes) and all(projection(hole) is not None for hole in line.coverage.holes)
-
-
-def hole_sketch(line: LedgerLine, measures: Sequence[Hole] = ()) -> Spec:
+def hole_sketch(
+    holes: Sequence[DrilledHole],
+    longwall: bool = False,
+    allowed: float = 0.0,
+    measures: Sequence[DrilledHole] = (),
+    worst: WorstReading | None = None,
+) -> Spec:
     """The face advances to the right. ``measures`` are the holes that an effect check lies among."""
-    holes, longwall = line.coverage.holes, line.test.face_type == "longwall"
     half = APART * len(holes) / 2 if longwall else HALF_WIDTH
     own, others = _plan(holes, half * longwall), _plan(measures, half * longwall)
     ahead = max(own["x2"] + others["x2"]) + 1.5
@@ -35,10 +35,10 @@ def hole_sketch(line: LedgerLine, measures: Sequence[Hole] = ()) -> Spec:
     spans = axes | {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
     ends = data(x=own["x2"], y=own["y2"], text=[hole.name for hole in holes])
     layers = [layer("rect", data(x=[-BEHIND], x2=[0], y=[-half], y2=[half]), spans, color=GREY, opacity=0.45)]
-    if line.allowed_advance:
-        allowed = data(x=[0], x2=[line.allowed_advance], y=[-half], y2=[half])
-        label = data(x=[line.allowed_advance], y=[half], text=[f"{line.allowed_advance:.1f} m"])
-        layers.append(layer("rect", allowed, spans, color=GREEN, fillOpacity=0.15, stroke=GREEN))
+    if allowed:
+        ground = data(x=[0], x2=[allowed], y=[-half], y2=[half])
+        label = data(x=[allowed], y=[half], text=[f"{allowed:.1f} m"])
+        layers.append(layer("rect", ground, spans, color=GREEN, fillOpacity=0.15, stroke=GREEN))
         layers.append(
             layer(
                 "text",
@@ -57,7 +57,6 @@ def hole_sketch(line: LedgerLine, measures: Sequence[Hole] = ()) -> Spec:
         layer("rule", data(**own), spans, color=BLUE, strokeWidth=2),
         layer("text", ends, axes | {"text": {"field": "text"}}, align="left", dx=9, fontSize=13),
     ]
-    worst = line.test.worst
     if worst and worst.depth and worst.value >= worst.limit:
         struck = [hole._replace(depth=worst.depth) if hole.name == worst.hole else hole for hole in holes]
         found = _plan(struck, half * longwall)
@@ -67,10 +66,10 @@ def hole_sketch(line: LedgerLine, measures: Sequence[Hole] = ()) -> Spec:
     return chart(*layers, width=round(pixels * (ahead + BEHIND)), height=round(pixels * 2 * aside))
 
 
-def _plan(holes: Sequence[Hole], half_face: float) -> dict[str, list[float]]:
+def _plan(holes: Sequence[DrilledHole], half_face: float) -> dict[str, list[float]]:
     """Where each hole begins and ends. A longwall's are spread along its face."""
     collars = [half_face * ((2 * place + 1) / len(holes) - 1) for place in range(len(holes))]
-    reaches = [projection(hole) or 0 for hole in holes]
+    reaches = [hole.projection or 0 for hole in holes]
     sideways = [
         reach * math.tan(math.radians(min(max(hole.angle or 0, -80), 80)))
         for reach, hole in zip(reaches, holes, strict=True)
@@ -88,7 +87,7 @@ def strip_chart(face: FaceState) -> Spec:
     margin = 0.02 * (max(ends) - min(ends)) or 1
     scale = {"domain": [min(ends) - margin, max(ends) + margin], "nice": False, "reverse": direction < 0}
     x = number("x", title, scale=scale, axis={"format": "~f", "tickMinStep": 1})
-    keys = list(dict.fromkeys(key for line in lines for key in line.test.greatest))
+    keys = list(dict.fromkeys(key for line in lines for key in line.judgement.greatest))
     bare = x | {"axis": {"labels": False, "title": None, "ticks": False, "tickMinStep": 1}}
     panels = [_readings(lines, places, key, bare) for key in keys] + [_lanes(spans, x)]
     shared = [{key: panel.pop(key) for key in ("config", "padding")} for panel in panels]
@@ -97,7 +96,7 @@ def strip_chart(face: FaceState) -> Spec:
 
 def _places(lines: Sequence[LedgerLine], face: FaceState) -> tuple[list[float], Text, int]:
     """The chainage, or else the advance so far, or else the test's number, which has no direction."""
-    chainages = [line.test.chainage for line in lines if line.test.chainage]
+    chainages = [line.test.occasion.chainage for line in lines if line.test.occasion.chainage]
     if (
         len(chainages) == len(lines)
         and len({each.datum for each in chainages}) == 1
@@ -150,9 +149,9 @@ def _ground(
 
 def _readings(lines: Sequence[LedgerLine], places: Sequence[float], key: str, x: Spec) -> Spec:
     read = [
-        (place, *line.test.greatest[key], line.test.kind)
+        (place, *line.judgement.greatest[key], line.test.kind)
         for line, place in zip(lines, places, strict=True)
-        if key in line.test.greatest
+        if key in line.judgement.greatest
     ]
     at, values, limits, kinds = zip(*read, strict=True)
     colours = [RED if value >= limit else BLUE for value, limit in zip(values, limits, strict=True)]

@@ -1,9 +1,10 @@
 """How decisions and readings read in the ledger's documents."""
 
 from outburst import catalogue
-from outburst.cycles.decisions import Owed
-from outburst.cycles.records import KIND_NAMES, FaceTest, WorstReading
+from outburst.cycles.lines import WorstReading
+from outburst.cycles.states import Owed
 from outburst.language import Text, say
+from outburst.records.entries import KIND_NAMES, FaceTest, Measures
 from outburst.report.document import Badge
 
 OWED: dict[Owed, Badge] = {
@@ -18,7 +19,7 @@ LOOK_AHEAD = say("Chance that the next test reaches a limit")
 ONLY_ADVICE = say("The chance for the next test is advice, and changes no decision.")
 
 
-def kind_name(test: FaceTest) -> Text:
+def kind_name(test: FaceTest | Measures) -> Text:
     return KIND_NAMES.get(test.kind or "", say("Test of unknown kind"))
 
 

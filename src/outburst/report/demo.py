@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from outburst.assessment.assess import Assessment
-from outburst.cycles.ledger import Ledger
 from outburst.language import say
 from outburst.model import Model
 from outburst.report.assessing import assessment_document
@@ -12,9 +11,10 @@ from outburst.report.explaining import full_document
 from outburst.report.ledger import faces_grid, strip_figure
 from outburst.report.training import model_blocks
 from outburst.workflows.explain import Explanation
+from outburst.workflows.ledger import LedgerOfFiles
 
 
-def demo_document(model: Model, explanation: Explanation, heading: Ledger) -> Document:
+def demo_document(model: Model, explanation: Explanation, heading: LedgerOfFiles) -> Document:
     document = full_document(explanation.assessment, explanation)
     rows, *rest = document.sections
     return replace(
@@ -23,14 +23,15 @@ def demo_document(model: Model, explanation: Explanation, heading: Ledger) -> Do
             rows,
             Section(say("How good the model is"), model_blocks(model)),
             Section(
-                say("A heading's daily cycle"), [faces_grid(heading.faces), strip_figure(heading.faces[0])]
+                say("A heading's daily cycle"),
+                [faces_grid(heading.ledger.faces), strip_figure(heading.ledger.faces[0])],
             ),
             *rest,
         ],
     )
 
 
-def demo_summary(assessment: Assessment, heading: Ledger) -> Document:
+def demo_summary(assessment: Assessment, heading: LedgerOfFiles) -> Document:
     """What the terminal shows. The scores and the findings are in the report."""
     assert assessment.outlook
     document = assessment_document(assessment, brief=True)
@@ -38,6 +39,6 @@ def demo_summary(assessment: Assessment, heading: Ledger) -> Document:
     sections = [
         document.sections[0],
         Section(say("How good the model is"), earned),
-        Section(say("A heading's daily cycle"), [faces_grid(heading.faces)]),
+        Section(say("A heading's daily cycle"), [faces_grid(heading.ledger.faces)]),
     ]
     return replace(document, sections=sections)

@@ -9,10 +9,10 @@ from outburst.assessment.behaviour import limit_lines
 from outburst.assessment.derived import DRAINED
 from outburst.assessment.drainage import Drainage
 from outburst.assessment.site import Site
-from outburst.cycles.records import KIND_NAMES
 from outburst.findings import Finding
 from outburst.language import Text, say
 from outburst.reading import Column, Table
+from outburst.records.entries import KIND_NAMES
 from outburst.report.assessing import ADVICE, CONFIRM, SIGNING, limits_grid, origin_section
 from outburst.report.behaviour import limit_layers, risk_figure
 from outburst.report.charts import Spec, chart, number

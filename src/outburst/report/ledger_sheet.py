@@ -1,14 +1,17 @@
 """A ledger as a sheet, one row for each test."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from outburst.cycles.entries import ledger_entry
-from outburst.cycles.ledger import Ledger
+from outburst.cycles.lines import LedgerLine
+from outburst.cycles.results import LineEntry
 from outburst.language import Message, say, show
 from outburst.report.sheets import write_sheet
+from outburst.workflows.ledger import LedgerOfFiles
+from outburst.workflows.ledger_json import ledger_entry
 
 DECISION_TONES = {
     "may_advance": "green",
@@ -27,17 +30,27 @@ _WORDS = {
 }
 
 
-def write_ledger(ledger: Ledger, path: Path) -> None:
-    write_sheet(ledger_frame(ledger), path, [DECISION_TONES[line.decision] for line in ledger.lines])
+def write_ledger(result: LedgerOfFiles, path: Path) -> None:
+    write_sheet(ledger_frame(result), path, [DECISION_TONES[line.decision] for line in result.ledger.lines])
 
 
-def ledger_frame(ledger: Ledger) -> pl.DataFrame:
-    entry = ledger_entry(ledger)
-    tests, words = entry.tests, {key: str(word) for key, word in _WORDS.items()}
+def ledger_frame(result: LedgerOfFiles) -> pl.DataFrame:
+    entry = ledger_entry(result)
+    facts = [
+        (say("model_id"), entry.model and entry.model.id),
+        (say("set_aside"), show(result.set_aside)),
+        (say("data"), result.simulated and str(say("simulated"))),
+    ]
+    frame = tests_frame(entry.tests, result.ledger.lines)
+    return frame.with_columns(pl.lit(value).alias(str(name)) for name, value in facts if value)
+
+
+def tests_frame(tests: Sequence[LineEntry], lines: Sequence[LedgerLine]) -> pl.DataFrame:
+    words = {key: str(word) for key, word in _WORDS.items()}
     # 预测 is a test here, and a model's forecast in other sheets.
     words["prediction"] = str(say("Prediction")).lower()
 
-    def column(name: Message, kind: Any, of: list[Any] = tests) -> pl.Series:
+    def column(name: Message, kind: Any, of: Sequence[Any] = tests) -> pl.Series:
         return pl.Series(str(name), [each and getattr(each, name.template) for each in of], dtype=kind)
 
     def worded(name: Message) -> pl.Series:
@@ -61,22 +74,15 @@ def ledger_frame(ledger: Ledger) -> pl.DataFrame:
                 say("next_reaches"),
             )
         ),
-        *(
-            [worded(say("warning"))]
-            if entry.model and any(line.test.warning for line in ledger.lines)
-            else []
-        ),
+        *([worded(say("warning"))] if any(each.warning for each in tests) else []),
         column(say("indicator"), pl.String, worst),
         *(column(name, pl.Float64, worst) for name in (say("value"), say("limit"))),
         column(say("hole"), pl.String, worst),
         column(say("depth"), pl.Float64, worst),
         text(say("reasons"), [" ".join(each.reasons) for each in tests]),
         *(column(name, pl.String) for name in (say("file"), say("sheet"))),
-        pl.Series(str(say("row")), [each.rows[0] for each in tests]),
-        text(say("rule_edition"), [ledger.rules.edition] * len(tests)),
-        text(say("input_sha256"), [line.test.sha256[:12] for line in ledger.lines]),
-        *([text(say("model_id"), [entry.model.id] * len(tests))] if entry.model else []),
-        *([text(say("set_aside"), [show(ledger.set_aside)] * len(tests))] if ledger.set_aside else []),
-        *([text(say("data"), [str(say("simulated"))] * len(tests))] if ledger.simulated else []),
+        pl.Series(str(say("row")), [each.rows[0] if each.rows else None for each in tests], pl.Int64),
+        text(say("rule_edition"), [line.terms.rules.edition for line in lines]),
+        text(say("input_sha256"), [line.test.source.sha256[:12] for line in lines]),
     ]
     return pl.DataFrame(columns)

@@ -1,46 +1,80 @@
 """One test on one A4 page, to be signed."""
 
+from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
-
-from outburst.assessment.assess import Assessment
 from outburst.catalogue import INDICATORS
-from outburst.cycles.coverage import projection
-from outburst.cycles.holes import hole_names, shallowest
-from outburst.cycles.ledger import face_title
-from outburst.cycles.progress import FaceState, LedgerLine
-from outburst.cycles.records import FaceTest, Hole
-from outburst.language import Text, say, show
-from outburst.reading import Table
-from outburst.report.assessing import SIGNING, accounting_blocks
-from outburst.report.cycle_charts import can_sketch, hole_sketch
+from outburst.cycles.holes import DrilledHole
+from outburst.cycles.lines import FaceState, worst_reading_of
+from outburst.cycles.naming import face_title
+from outburst.language import Text, say, show, show_reading
+from outburst.records.entries import Drilling, Entry, FaceTest, Measures
+from outburst.records.forms import Form
+from outburst.records.holes import Hole
+from outburst.records.regional_checks import RegionalCheck
+from outburst.report.cycle_charts import hole_sketch
 from outburst.report.cycle_wording import LOOK_AHEAD, OWED, kind_name, with_unit, worst_reading
-from outburst.report.document import Badge, Block, Bullets, Document, Facts, Figure, Grid, Paragraph
+from outburst.report.document import (
+    Badge,
+    Block,
+    Bullets,
+    Document,
+    Facts,
+    Figure,
+    Grid,
+    Paragraph,
+    Signatures,
+)
 from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS, percent
-from outburst.rules import Rulebook
 
 MOST_DEPTHS = 20
+_REGIONAL_READINGS = ("gas_content", "gas_pressure")
 
 
-def form_document(face: FaceState, at: int, assessment: Assessment) -> Document:
-    """The form of ``face.lines[at]``, whose test came from ``assessment``."""
-    line = face.lines[at]
-    test = line.test
-    title = say("{kind} at {face}", kind=kind_name(test), face=face_title(face.name))
+def form_document(form: Form, test: FaceTest | Measures, remarks: Sequence[Block] = ()) -> Document:
+    """``remarks`` say what has become known since, and stand under the decision."""
+    people = test.people
+    signers = [(say("Measured by"), people.tester), (say("Checked by"), people.reviewer)]
+    roles = [say("{name}: {value}", name=role, value=name) if name else role for role, name in signers]
     blocks = [
-        _heading(test),
-        _decision(line),
-        *_model_warning(test),
-        *accounting_blocks(assessment),
-        *_readings(line, assessment.table),
-        *_sketch(line, face.lines[at - 1] if at else None),
-        Facts(_results(line)),
-        Bullets([note.message for note in line.notes]),
-        *SIGNING.blocks,
-        Paragraph(_origin(test, assessment.site.rules), "note"),
+        _heading(form, test),
+        _decision(form),
+        *remarks,
+        *_readings(form, test),
+        *_holes(form),
+        *_sketch(form, test),
+        Facts(_results(form, test)),
+        Bullets([notice.message for notice in form.reasons]),
+        *_remarks_read(form),
+        Grid("form-opinion", [say("Opinion")], [[people.opinion]]),
+        Signatures([*roles, say("Chief engineer"), say("Date")]),
+        Paragraph(_origin(test, form), "note"),
     ]
-    return Document(title, blocks, [], assessment.simulated)
+    title = say("{kind} at {face}", kind=kind_name(test), face=face_title(form.face))
+    return Document(title, blocks, [], form.simulated)
+
+
+def regional_check_document(check: RegionalCheck) -> Document:
+    """What the book holds of a unit. Its points and its plan are in the report of ``region``."""
+    stretches = [f"{each.face} {show(each.start)} – {show(each.end)} m" for each in check.stretches]
+    facts: list[tuple[Text, object]] = [
+        (say("Date"), check.day or "–"),
+        *((_highest(key), value) for key, value in check.readings.items()),
+        (say("Verdict"), VERDICTS[check.verdict]),
+        (say("Covers"), stretches or "–"),
+    ]
+    blocks: list[Block] = [
+        Facts(facts),
+        Grid("form-opinion", [say("Opinion")], [[""]]),
+        Signatures(
+            [say("Measured by"), say("Checked by"), check.approver or say("Chief engineer"), say("Date")]
+        ),
+    ]
+    return Document(say('Regional check of unit "{unit}"', unit=check.unit), blocks, [], check.simulated)
+
+
+def _highest(key: str) -> Text:
+    return say("Highest {name} ({unit})", name=INDICATORS[key].name, unit=INDICATORS[key].unit)
 
 
 def form_blocks(form: Document) -> list[Block]:
@@ -48,113 +82,133 @@ def form_blocks(form: Document) -> list[Block]:
     return [*([Paragraph(SIMULATED, "note")] if form.simulated else []), *form.conclusion]
 
 
-def _heading(test: FaceTest) -> Grid:
-    stated: list[tuple[Text, object]] = [(say("Mine"), test.mine), (say("Seam"), test.seam)]
-    cells = [*(pair for pair in stated if pair[1]), (say("Date"), test.date), (say("Shift"), test.shift)]
-    cells.append((say("Chainage"), test.chainage and str(test.chainage)))
+def since_the_form(face: FaceState, at: int, metres: float) -> list[Block]:
+    """A form that allowed ``metres`` is not to be driven on, if the face may no longer go so far."""
+    if not metres:
+        return []
+    if at < len(face.lines) - 1:
+        return [Paragraph(say("A later test has taken this one's place. It allows no advance now."), "amber")]
+    if face.owed not in ("nothing", "test"):
+        stopped = say("This form no longer allows an advance: {decision}.", decision=OWED[face.owed].text)
+        return [
+            Paragraph(stopped, "red"),
+            Bullets([each.message for each in face.notices if each.effect != "informs"]),
+        ]
+    if face.remaining < metres:
+        return [Paragraph(say("Remaining now: {metres} m.", metres=f"{face.remaining:.1f}"), "amber")]
+    return []
+
+
+def warning_remark(colour: str, model_id: str) -> Paragraph:
+    badge = WARNINGS[colour]
+    # Green is no news, and must not look like leave to advance.
+    tone = "note" if badge.tone == "green" else badge.tone
+    return Paragraph(say("Warning of model {id}: {words}", id=model_id, words=badge.text), tone)
+
+
+def _heading(form: Form, test: Entry) -> Grid:
+    occasion = test.occasion
+    stated = [(say("Form number"), form.number), (say("Mine"), occasion.mine), (say("Seam"), occasion.seam)]
+    cells = [
+        *(pair for pair in stated if pair[1]),
+        (say("Date"), occasion.date),
+        (say("Shift"), occasion.shift),
+        (say("Chainage"), occasion.chainage and str(occasion.chainage)),
+    ]
     return Grid("form-heading", [name for name, _ in cells], [[cell or "–" for _, cell in cells]])
 
 
-def _decision(line: LedgerLine) -> Paragraph:
-    if line.owed == "nothing":
-        return Paragraph(
-            say(
-                "May advance {metres} m, with the protective measures in place (Art. 76).",
-                metres=f"{line.allowed_advance:.1f}",
-            ),
-            "green",
+def _decision(form: Form) -> Paragraph:
+    if form.owed == "nothing":
+        allowed = say(
+            "May advance {metres} m, with the protective measures in place (Art. 76).",
+            metres=f"{form.metres:.1f}",
         )
-    return Paragraph(say("No advance: {decision}.", decision=OWED[line.owed].text), OWED[line.owed].tone)
+        return Paragraph(allowed, "green")
+    badge = OWED[form.owed]  # type: ignore[index]
+    return Paragraph(say("No advance: {decision}.", decision=badge.text), badge.tone)
 
 
-def _model_warning(test: FaceTest) -> list[Block]:
-    if test.warning is None:
-        return []
-    badge = WARNINGS[test.warning]
-    # Green is no news, and must not look like leave to advance.
-    tone = "note" if badge.tone == "green" else badge.tone
-    return [Paragraph(say("{name}: {value}", name=say("Model's warning"), value=badge.text), tone)]
-
-
-def _results(line: LedgerLine) -> list[tuple[Text, object]]:
-    test = line.test
-    limits = [f"{INDICATORS[key].symbol} {show(limit)}" for key, (_, limit) in test.greatest.items()]
+def _results(form: Form, test: FaceTest | Measures) -> list[tuple[Text, object]]:
+    limits = [f"{INDICATORS[key].symbol} {show(limit)}" for key, (_, limit) in form.greatest.items()]
     pairs: list[tuple[Text, object]] = [
-        (say("Verdict"), VERDICTS[test.verdict] if test.greatest or test.kind != "measures" else None),
-        (say("Worst reading"), worst_reading(test.worst)),
+        (say("Verdict"), VERDICTS[form.verdict] if form.greatest or test.kind != "measures" else None),
+        (say("Worst reading"), worst_reading(worst_reading_of(test, form.greatest))),
+        *((_highest(key), test.worst(key)) for key in _REGIONAL_READINGS),
         (say("Limits"), limits or None),
-        (say("Driven since (m)"), line.driven),
-        (say("{chance} (advice)", chance=LOOK_AHEAD), percent(line.next_reaches)),
+        (say("Mine's limits approved by"), form.limits_approved_by or None),
+        (say("{chance} (advice)", chance=LOOK_AHEAD), form.next_reaches and percent(form.next_reaches)),
     ]
     return [pair for pair in pairs if pair[1] is not None]
 
 
-def _readings(line: LedgerLine, table: Table) -> list[Block]:
+def _remarks_read(form: Form) -> list[Block]:
+    rows = [[text, reader or "–"] for text, reader in form.readers.items()]
+    return [Grid("form-remarks", [say("Remark found harmless"), say("Read by")], rows)] if rows else []
+
+
+def _readings(form: Form, test: Drilling) -> list[Block]:
     """Holes go down and depths across, so that a longwall's many holes fit as well as a heading's three."""
-    test = line.test
-    positions = np.array(test.positions)
-    names = hole_names(table, np.zeros(len(positions), dtype=np.int64), positions).to_list()
-    depths = [
-        None if np.isnan(depth) else depth for depth in shallowest(table, "hole_depth", positions).tolist()
-    ]
-    cells: dict[tuple[str, str], dict[float | None, list[object]]] = {}
-    for key, (_, limit) in test.greatest.items():
-        for column in table.find_all(key):
-            for name, depth, position in zip(names, depths, test.positions, strict=True):
-                if (written := column.text[position]) is not None:
-                    value = float(column.values[position])
-                    exact = column.low[position] == column.high[position]
-                    text = f"{value:.10g}" if exact else written
-                    cells.setdefault((name, key), {}).setdefault(depth, []).append(
-                        Badge(text, "red") if value >= limit else text
-                    )
+    cells = {
+        (hole.name, key): found
+        for hole in test.holes
+        for key, (_, limit) in form.greatest.items()
+        if (found := _down_the_hole(hole, key, limit))
+    }
     across = sorted({depth for row in cells.values() for depth in row}, key=lambda depth: depth or 0)
-    holes = {hole.name: hole for hole in line.coverage.holes}
     grids: list[Block] = []
     for start in range(0, len(across), MOST_DEPTHS):
         shown = across[start : start + MOST_DEPTHS]
         rows = [
-            [name or "–", with_unit(key), *(_together(cells[name, key].get(depth, [])) for depth in shown)]
-            for name in dict.fromkeys(names)
-            for key in test.greatest
-            if (name, key) in cells
+            [name or "–", with_unit(key), *(row.get(depth, "") for depth in shown)]
+            for (name, key), row in cells.items()
         ]
         headers = [say("Reading") if depth is None else f"{depth:g} m" for depth in shown]
         grids.append(Grid("form-readings", [say("Hole"), say("Indicator"), *headers], rows))
-    if holes:
-        headers = [
-            say("Hole"),
-            say("Depth counted (m)"),
-            say("Angle (°)"),
-            say("Dip (°)"),
-            say("Projection (m)"),
-        ]
-        grids.append(Grid("form-holes", headers, [[*hole[:4], _projected(hole)] for hole in holes.values()]))
     return grids
 
 
-def _together(cells: list[object]) -> object:
-    return cells[0] if len(cells) == 1 else " / ".join(map(str, cells))
+def _down_the_hole(hole: Hole, key: str, limit: float) -> dict[float | None, object]:
+    """A cell that is no plain reading is shown as it was written."""
+    cells: dict[float | None, object] = {}
+    for _, depths, values in (each for each in hole.readings if each.indicator == key):
+        for depth, value in zip(depths, values, strict=True):
+            text = show_reading(value, limit)
+            text = f"{cells[depth]} / {text}" if depth in cells else text
+            cells[depth] = Badge(text, "red") if value >= limit else text
+    return cells | {gap.depth: Badge(gap.written, "amber") for gap in hole.gaps if gap.indicator == key}
 
 
-def _projected(hole: Hole) -> float | None:
-    return None if (reach := projection(hole)) is None else round(reach, 2)
+def _holes(form: Form) -> list[Block]:
+    headers = [say("Hole"), say("Depth counted (m)"), say("Angle (°)"), say("Dip (°)"), say("Projection (m)")]
+    rows = [[*hole, (reach := DrilledHole(*hole).projection) and round(reach, 2)] for hole in form.holes]
+    return [Grid("form-holes", headers, rows)] if rows else []
 
 
-def _sketch(line: LedgerLine, before: LedgerLine | None) -> list[Block]:
-    if not can_sketch(line):
+def _sketch(form: Form, test: Drilling) -> list[Block]:
+    holes, measures = ([DrilledHole(*hole) for hole in each] for each in (form.holes, form.measure_holes))
+    if not holes or any(hole.projection is None for hole in holes):
         return [Paragraph(say("The holes cannot be sketched without their depths and angles."), "note")]
-    among = before and before.test.kind == "measures" and not before.driven and can_sketch(before)
-    measures = before.coverage.holes if before and among and line.test.kind == "effect_check" else ()
     caption = say("The holes in plan, with any measure holes dashed. The width of the face is not to scale.")
-    return [Figure("form-sketch", caption, partial(hole_sketch, line, measures))]
+    sketch = partial(
+        hole_sketch,
+        holes,
+        longwall=form.face_type == "longwall",
+        allowed=form.metres,
+        measures=[hole for hole in measures if hole.projection is not None],
+        worst=worst_reading_of(test, form.greatest),
+    )
+    return [Figure("form-sketch", caption, sketch)]
 
 
-def _origin(test: FaceTest, rules: Rulebook) -> Text:
+def _origin(test: Entry, form: Form) -> Text:
+    source = test.source
+    if not (source.file and source.rows):
+        return say("Entered without a file. Rules: {rules}.", rules=form.rules)
     return say(
         "From {file}, row {row} on (SHA-256 {hash}). Rules: {rules}.",
-        file=f"{test.source} [{test.sheet}]" if test.sheet else test.source,
-        row=test.rows[0],
-        hash=test.sha256[:12],
-        rules=f"{rules.source} {rules.edition}",
+        file=f"{source.file} [{source.sheet}]" if source.sheet else source.file,
+        row=source.rows[0],
+        hash=source.sha256[:12],
+        rules=form.rules,
     )

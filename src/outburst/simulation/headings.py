@@ -7,7 +7,7 @@ import numpy as np
 
 FIRST_DAY = date(2024, 3, 1)
 ANGLES, DEPTHS = (-25, 0, 25), range(2, 11)
-MEASURE_ANGLES, MEASURE_DEPTH = (-20, -10, 0, 10, 20), 12
+MEASURE_ANGLES, MEASURE_DEPTH = (-30, -15, 0, 15, 30), 13
 K1_LIMIT, CUTTINGS_LIMIT = 0.5, 6.0
 # The crew stays just inside what such holes allow.
 AFTER_PREDICTION, AFTER_CHECK = 7.0, 6.0

@@ -1,42 +1,56 @@
-"""The HTTP API of the daily cycle: the ledger of files that are sent, and the workspace's own."""
+"""The HTTP API of the daily cycle: the ledger of files that are sent, and the workspace's own book."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from typing import Annotated, Any, TypeVar
+from datetime import date
+from typing import Annotated, Any
 
-import msgspec
 import polars as pl
 from fastapi import APIRouter
-from msgspec import UNSET, Meta, Struct, UnsetType, structs
+from msgspec import Meta, Struct
 from starlette.responses import Response
 
-from outburst.cycles.entries import FaceEntry, LedgerEntry, LineEntry, ledger_entry
-from outburst.errors import InputError
+from outburst.cycles.lines import FaceState
+from outburst.cycles.matching import Outcome
+from outburst.cycles.to_read import code_for, left_to_read
+from outburst.errors import ConflictError, InputError, NotFoundError
 from outburst.language import say
 from outburst.library.keywords import SiteKeywords
 from outburst.library.ledger import LedgerKeywords
 from outburst.model import load_model
+from outburst.records.entries import Entry
+from outburst.records.faces import Face
+from outburst.records.passages import ToRead
 from outburst.report.html import render_page
-from outburst.report.ledger_sheet import DECISION_TONES, ledger_frame
+from outburst.report.ledger_sheet import DECISION_TONES, tests_frame
 from outburst.report.sheets import xlsx_bytes
+from outburst.report.signing_form import warning_remark
 from outburst.rules import load_rules
+from outburst.rules.design import FaceDesign
 from outburst.web.api import data_in
+from outburst.web.book_json import (
+    SavedFace,
+    SavedFaces,
+    SavedLedger,
+    TestAnswer,
+    answer_about,
+    saved_faces,
+    saved_lines,
+)
 from outburst.web.openapi import bodies, typed
-from outburst.web.pages.board.standings import board_model
 from outburst.web.queries import Sent
-from outburst.web.refusals import RefusalError
-from outburst.web.register.drafts import Draft, Settlement, judged
-from outburst.web.register.matching import Outcome
-from outburst.web.register.signing import form_of
-from outburst.web.register.standing import Board, Snapshot
-from outburst.web.register.submissions import submissions
 from outburst.web.rendering import as_json, download, printable
 from outburst.web.state import Form, FormOfFiles, Held, ServerState
+from outburst.workflows.face_warning import model_warning
 from outburst.workflows.ledger import ledger
-from outburst.workspace.face_tests import Standing
+from outburst.workflows.ledger_json import LedgerEntry, ledger_entry
+from outburst.workspace.changes import Change, Settlement
+from outburst.workspace.importing import Submission, submissions
+from outburst.workspace.signing import form_of_test, issued_form
 
 Metres = Annotated[float, Meta(ge=0)]
-Entry = TypeVar("Entry", bound=Struct)
+Name = Annotated[str, Meta(max_length=100, description="Who gives this. It is kept with the record.")]
+Seen = Annotated[int | None, Meta(description="The version that you saw. A later one refuses the change.")]
 router = APIRouter(prefix="/api")
 
 
@@ -49,79 +63,59 @@ class ImportQuery(SiteKeywords, kw_only=True):
         False
     )
     dry_run: Annotated[bool, Meta(description="Answer as if, and save nothing.")] = False
+    by: Name = ""
 
 
 class CorrectionQuery(SiteKeywords, kw_only=True):
     reason: str = ""
+    version: Seen = None
+    by: Name = ""
 
 
 class Withdrawal(Struct, forbid_unknown_fields=True):
     reason: str
+    version: Seen = None
+    by: Name = ""
 
 
 class Settling(Struct, forbid_unknown_fields=True):
     right: Settlement
     reason: str
+    by: Name = ""
 
 
 class Driven(Struct, forbid_unknown_fields=True):
-    """Either the ``metres`` to add, or the ``total`` since the test. A lower total needs its ``reason``."""
+    """Either the ``metres`` to add, or the ``total`` since the test. A lower total needs its ``reason``.
+
+    Metres that come twice with one ``id`` count once.
+    """
 
     metres: Metres | None = None
     total: Metres | None = None
     reason: str = ""
+    id: str = ""
+    by: Name = ""
 
 
-class SavedLine(LineEntry, kw_only=True, gc=False):
-    """``changed`` says that its decision is no longer the one that it was saved with."""
+class Reading(Struct, forbid_unknown_fields=True):
+    """``read`` is the code of the face's ``to_read``. An alarming text is ``harmless`` or ``happened``."""
 
-    number: int
-    changed: bool
-    disputed: bool
-
-
-class SavedFace(FaceEntry, kw_only=True, gc=False):
-    """``tests`` are the numbers of its tests, the earliest first."""
-
-    disputed: list[int]
-    warning_reasons: list[str] | UnsetType = UNSET
+    read: str
+    harmless: tuple[str, ...] = ()
+    happened: tuple[str, ...] = ()
+    by: Name = ""
 
 
-class SavedFaces(Struct):
-    faces: list[SavedFace]
-    simulated: bool
-    rules: dict[str, Any]
+class SetUp(Struct, forbid_unknown_fields=True):
+    """``face`` has the keys of ``[[faces]]`` in a rule file. With a ``number``, it amends that set-up."""
 
-
-class SavedLedger(SavedFaces):
-    tests: list[SavedLine]
-
-
-class Version(Struct):
-    """``owed`` and ``allowed_advance`` are as they were decided when it was saved."""
-
-    standing: Standing
-    saved_at: str
-    reason: str
-    owed: str | None
-    allowed_advance: float | None
-
-
-class RecordedAdvance(Struct):
-    saved_at: str
-    total: float
-    note: str
-
-
-class TestAnswer(Struct):
-    """``test`` and ``face`` are null if it is withdrawn, or counts with another."""
-
-    number: int
-    test: SavedLine | None
-    face: SavedFace | None
-    versions: list[Version]
-    advances: list[RecordedAdvance]
-    simulated: bool
+    face: FaceDesign
+    number: int = 0
+    holds_from: date | None = None
+    closed: bool = False
+    reason: str = ""
+    version: Seen = None
+    by: Name = ""
 
 
 class ImportedTest(Struct):
@@ -134,6 +128,7 @@ class ImportedFile(Struct):
     simulated: bool
     tests: list[ImportedTest]
     no_longer_in_file: list[int]
+    to_read: ToRead | None
     questions: list[dict[str, str]]
 
 
@@ -168,38 +163,71 @@ def ledger_of_files(state: Held, sent: FormOfFiles) -> Response:
 @router.get("/faces", openapi_extra=typed(SavedFaces))
 def faces(state: Held, simulated: bool = False) -> Response:
     """The board: each face of the workspace as it stands."""
-    snapshot = state.register.snapshot()
+    found = state.book.snapshot().ledger(simulated)
     return as_json(
-        SavedFaces(_faces(state, snapshot, snapshot.board(simulated)), simulated, state.rules.to_json())
+        SavedFaces(saved_faces(found.faces, state.models.chosen()), simulated, found.rules.to_json())
     )
+
+
+@router.post("/faces", openapi_extra=typed(SavedFaces, {"application/json": SetUp}))
+def set_up(state: Held, sent: Form) -> Response:
+    """Declare a face, or amend its set-up from a day on."""
+    query = sent.query(SetUp)
+    face = Face(design=query.face, holds_from=query.holds_from, closed=query.closed, number=query.number)
+    with state.book.changing(query.by) as change:
+        change.declare(face, query.reason, query.version)
+    return faces(state)
+
+
+@router.post("/tests/{number}/reading", openapi_extra=_taking(Reading))
+def answer_words(state: Held, sent: Form, number: int) -> Response:
+    """Say that the words which hold this test's face have been read."""
+    query = sent.query(Reading)
+    with state.book.changing(query.by) as change:
+        unread = change.result.face_of(number).unread
+        if code_for(unread) != query.read:
+            raise ConflictError(say("This code is not that of the face's words. Ask for the face again."))
+        harmless = []
+        for entry, passage in [(one, each) for one in unread for each in one.unread]:
+            if passage.text in query.happened:
+                change.record_happening(entry.number, passage, query.by)
+            elif passage.text in query.harmless or not passage.alarming:
+                harmless.append((entry.number, passage))
+        change.confirm(harmless, query.by)
+    return one_test(state, number)
 
 
 @router.get("/tests", openapi_extra=typed(SavedLedger))
 def tests(state: Held, simulated: bool = False) -> Response:
     """The workspace's ledger."""
-    snapshot = state.register.snapshot()
-    board = snapshot.board(simulated)
-    found = _faces(state, snapshot, board)
-    return as_json(SavedLedger(found, simulated, state.rules.to_json(), _lines(snapshot, board)))
+    snapshot = state.book.snapshot()
+    found = snapshot.ledger(simulated)
+    standing = saved_faces(found.faces, state.models.chosen())
+    return as_json(
+        SavedLedger(standing, simulated, found.rules.to_json(), saved_lines(snapshot, found.lines))
+    )
 
 
 @router.get("/tests.xlsx", **_giving("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"))
 def workbook(state: Held, simulated: bool = False, face: int | None = None) -> Response:
     """The workspace's ledger as a sheet; with ``face``, the number of one of its tests, that face's alone."""
-    snapshot = state.register.snapshot()
-    board = snapshot.board(simulated) if face is None else snapshot.face_alone(face)
-    if not board.saved:
-        raise RefusalError(404, say("The workspace has no tests yet."))
-    board = board.face_by_face()
-    lines = board.ledger.lines
-    frame = ledger_frame(board.ledger).with_columns(
-        pl.Series(str(say("Test number")), [board.number(line) for line in lines]),
+    snapshot = state.book.snapshot()
+    chosen = snapshot.ledger(simulated).faces if face is None else [snapshot.place_or_refuse(face)[0]]
+    lines = [line for each in chosen for line in each.lines]
+    if not lines:
+        raise NotFoundError(say("The workspace has no tests yet."))
+    saved = saved_lines(snapshot, lines)
+    reasons = [snapshot.lineage(each.number).latest.reason for each in saved]
+    frame = tests_frame(saved, lines).with_columns(
+        pl.Series(str(say("Test number")), [each.number for each in saved]),
+        pl.Series(str(say("Form number")), [each.form and each.form.number for each in saved], pl.Int64),
         pl.Series(
             str(say("Decision changed")),
-            [str(say("yes")) if board.changed(line) else None for line in lines],
+            [str(say("yes")) if each.changed else None for each in saved],
             pl.String,
         ),
-        pl.Series(str(say("Reason for the correction")), [board.saved[line.test].reason for line in lines]),
+        pl.Series(str(say("Reason for the correction")), reasons),
+        *([pl.lit(str(say("simulated"))).alias(str(say("data")))] if lines[0].test.simulated else []),
     )
     return download(
         xlsx_bytes(frame, [DECISION_TONES[line.decision] for line in lines]), f"{say('ledger')}.xlsx"
@@ -210,51 +238,64 @@ def workbook(state: Held, simulated: bool = False, face: int | None = None) -> R
 def import_tests(state: Held, sent: FormOfFiles) -> Response:
     """Save the tests of files or rows. One that is already saved is not added again."""
     data, query = _sources(sent), sent.query(ImportQuery)
-    files = [judged(each, state.rules) for each in submissions(data, query)]
-    with nullcontext(state.register.draft()) if query.dry_run else state.register.changing() as draft:
-        imported = [draft.take_in(file, query.separate) for file in files]
-    numbers = {number for each in imported for _, number in each.outcomes}
-    boards = [draft.result.board(simulated) for simulated in {each.simulated for each in imported}]
-    model_state = None if query.dry_run else state
-    found = [
-        face
-        for board in boards
-        for face in _faces(model_state, draft.result, board)
-        if numbers & {*face.tests}
-    ]
-    answers = [
+    files = submissions(data, query, state.book.snapshot().rules)
+    with nullcontext(state.book.trial()) if query.dry_run else state.book.changing(query.by) as change:
+        answers = _take_in(change, files, query)
+    numbers = {test.number for each in answers for test in each.tests}
+    ledgers = [change.result.ledger(simulated) for simulated in {each.simulated for each in answers}]
+    touched = [face for each in ledgers for face in each.faces if _has_any(face, numbers)]
+    return as_json(ImportAnswer(answers, saved_faces(touched, state.models.chosen()), not query.dry_run))
+
+
+def _take_in(change: Change, files: Sequence[Submission], query: ImportQuery) -> list[ImportedFile]:
+    """The files' words have the code that ``ledger`` gives them, whatever the book has already confirmed."""
+    imported = [change.take_in(file.entries, file.evidence, query.separate) for file in files]
+    code = code_for(entry for file in files for entry in file.entries if entry.passages)
+
+    def counted(outcomes: Sequence[tuple[Outcome, int]]) -> list[Entry]:
+        numbers = (number for outcome, number in outcomes if outcome != "superseded")
+        return [entry for number in numbers for entry in change.result.counted(number)]
+
+    if code in query.site().read:
+        shown = {each.text for file in files for entry in file.entries for each in entry.passages}
+        saved = [entry for each in imported for entry in counted(each.outcomes)]
+        plain = ((entry.number, each) for entry in saved for each in entry.unread if not each.alarming)
+        change.confirm((pair for pair in plain if pair[1].text in shown), query.by)
+    return [
         ImportedFile(
-            each.name,
-            each.simulated,
+            file.assessment.table.source,
+            file.assessment.table.simulated,
             [ImportedTest(*outcome) for outcome in each.outcomes],
             each.dropped,
+            left_to_read(counted(each.outcomes), code),
             [question.to_json() for question in file.assessment.questions],
         )
         for each, file in zip(imported, files, strict=True)
     ]
-    return as_json(ImportAnswer(answers, found, not query.dry_run))
+
+
+def _has_any(face: FaceState, numbers: set[int]) -> bool:
+    return not numbers.isdisjoint(face.numbers)
 
 
 @router.get("/tests/{number}", openapi_extra=typed(TestAnswer))
 def one_test(state: Held, number: int) -> Response:
-    """A test with its versions, and its face as it stands."""
-    snapshot = state.register.snapshot()
-    lineage, line, face = snapshot.lineage(number), None, None
-    if snapshot.place(number):
-        board = snapshot.face_alone(number)
-        line = next(each for each in _lines(snapshot, board) if each.number == lineage.number)
-        (face,) = _faces(state, snapshot, board)
-    versions = msgspec.convert(lineage.versions, list[Version], from_attributes=True)
-    advances = msgspec.convert(lineage.advances, list[RecordedAdvance], from_attributes=True)
-    return as_json(TestAnswer(lineage.number, line, face, versions, advances, bool(lineage.latest.simulated)))
+    """A test with its versions and forms, and its face as it stands."""
+    return as_json(answer_about(state.book.snapshot(), number, state.models.chosen()))
 
 
 @router.get("/tests/{number}/form", **_giving("text/html"))
 def form(state: Held, number: int) -> Response:
     """The form to sign, as one page that needs no other file."""
-    return printable(
-        render_page(form_of(state.register, state.register.snapshot(), number, board_model(state)))
-    )
+    (face, at), model = state.book.snapshot().place_or_refuse(number), state.models.chosen()
+    remarks = [warning_remark(model_warning(model, face.lines[at]).colour, model.id)] if model else []
+    return printable(render_page(form_of_test(state.book, number, remarks)))
+
+
+@router.get("/forms/{number}", **_giving("text/html"))
+def form_as_issued(state: Held, number: int) -> Response:
+    """Any form that was ever issued, by its own number."""
+    return printable(render_page(issued_form(state.book, number)))
 
 
 @router.post(
@@ -263,74 +304,57 @@ def form(state: Held, number: int) -> Response:
 def correct(state: Held, sent: Form, number: int) -> Response:
     """A new version of the test, whole, with the reason. The old one is kept."""
     data, query = data_in(sent), sent.query(CorrectionQuery)
-    entry = judged(submissions([data], query)[0], state.rules)
-    return _changed(state, number, lambda draft: draft.correct(number, entry, query.reason))
+    ((_, entries, evidence),) = submissions([data], query, state.book.snapshot().rules)
+    if len(entries) != 1:
+        raise InputError(say("Give one test here. These rows hold {count}.", count=len(entries)))
+    return _changed(
+        state,
+        number,
+        query.by,
+        lambda change: change.correct(number, entries[0], query.reason, query.version, evidence),
+    )
 
 
 @router.post("/tests/{number}/withdrawal", openapi_extra=_taking(Withdrawal))
 def withdraw(state: Held, sent: Form, number: int) -> Response:
     """Take a test that was never made out of the ledger. Its record is kept."""
-    return _changed(state, number, lambda draft: draft.withdraw(number, sent.query(Withdrawal).reason))
+    query = sent.query(Withdrawal)
+    return _changed(
+        state, number, query.by, lambda change: change.withdraw(number, query.reason, query.version)
+    )
 
 
 @router.post("/tests/{number}/settlement", openapi_extra=_taking(Settling))
 def settle(state: Held, sent: Form, number: int) -> Response:
     """Say which is right, where an imported test differs from the saved one."""
     query = sent.query(Settling)
-    return _changed(state, number, lambda draft: draft.settle([number], query.right, query.reason))
+    return _changed(
+        state, number, query.by, lambda change: change.settle([number], query.right, query.reason)
+    )
 
 
 @router.post("/tests/{number}/advance", openapi_extra=_taking(Driven))
 def drive(state: Held, sent: Form, number: int) -> Response:
     """Record the advance after a test. ``metres`` are taken only for a face's latest test."""
     query = sent.query(Driven)
-    if (query.metres is None) == (query.total is None):
-        raise InputError(say('Give either "metres" or "total".'))
-    record = Draft.drive if query.total is None else Draft.set_advance
-    return _changed(
-        state, number, lambda draft: record(draft, number, query.metres or query.total or 0, query.reason)
-    )
+
+    def record(change: Change) -> None:
+        if query.metres is not None and query.total is None:
+            change.drive(number, query.metres, query.reason, query.id)
+        elif query.total is not None and query.metres is None:
+            change.set_advance(number, query.total, query.reason)
+        else:
+            raise InputError(say('Give either "metres" or "total".'))
+
+    return _changed(state, number, query.by, record)
 
 
-def _changed(state: ServerState, number: int, change: Callable[[Draft], object]) -> Response:
-    with state.register.changing() as draft:
-        change(draft)
+def _changed(state: ServerState, number: int, by: str, make: Callable[[Change], object]) -> Response:
+    with state.book.changing(by) as change:
+        make(change)
     return one_test(state, number)
 
 
 def _sources(sent: Sent, *other_files: str) -> list[Any]:
     data = data_in(sent, *other_files)
     return sent.several or [data]
-
-
-def _extended(entry: Struct, kind: type[Entry], **more: Any) -> Entry:
-    return kind(**(structs.asdict(entry) | more))
-
-
-def _lines(snapshot: Snapshot, board: Board) -> list[SavedLine]:
-    return [
-        _extended(
-            entry,
-            SavedLine,
-            number=board.number(line),
-            changed=board.changed(line),
-            disputed=bool(snapshot.lineages[board.number(line)].rivals),
-        )
-        for line, entry in zip(board.ledger.lines, ledger_entry(board.ledger).tests, strict=True)
-    ]
-
-
-def _faces(state: ServerState | None, snapshot: Snapshot, board: Board) -> list[SavedFace]:
-    """Without ``state`` there is no model's warning: it is worked out from saved files."""
-    model, found = state and board_model(state), []
-    for face, entry in zip(board.ledger.faces, ledger_entry(board.ledger).faces, strict=True):
-        numbers = list(dict.fromkeys(map(board.number, face.lines)))
-        more: dict[str, Any] = {
-            "tests": numbers,
-            "disputed": [n for n in numbers if snapshot.lineages[n].rivals],
-        }
-        if state and model:
-            colour, reasons = state.register.warning(board.saved[face.last.test], face.last.test, model)
-            more |= {"warning": colour, "warning_reasons": list(map(str, reasons))}
-        found.append(_extended(entry, SavedFace, **more))
-    return found

@@ -15,8 +15,8 @@ from outburst import __version__, catalogue
 from outburst.assessment.accounting.questions import MOST_LISTED
 from outburst.assessment.reasons import LONGEST_QUOTE
 from outburst.catalogue.spelling import fold
-from outburst.cycles.records import KIND_NAMES
 from outburst.language import current_language, say, show
+from outburst.records.entries import KIND_NAMES
 from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS
 from outburst.web import UPLOAD_MB
 from outburst.web.controls import meaning_name

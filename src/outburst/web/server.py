@@ -18,7 +18,7 @@ from outburst.files import replacing
 from outburst.language import say
 from outburst.rules import load_rules
 from outburst.web.app import create_app
-from outburst.web.state import workspace_rules
+from outburst.workspace.archives import RULE_FILE
 
 SHORTEST_TOKEN = 16
 _ADDRESS_FILE = "address.txt"
@@ -76,8 +76,12 @@ def running_address(
     host: str, port: int, workspace: Path, rule_file: Path | None, sensor_folder: Path | None = None
 ) -> str | None:
     """Where this version already serves this workspace under these rules, with these sensors, if it does."""
-    rules = load_rules(rule_file) if rule_file else workspace_rules(workspace)
-    address, expected = _address(host, port), (__version__, rules.to_json())
+    source = rule_file or workspace / RULE_FILE
+    # Without a rule file, the workspace's latest edition stays in force, whichever that is.
+    address, rules = (
+        _address(host, port),
+        load_rules(source).to_json() if rule_file or source.exists() else None,
+    )
     with (
         suppress(OSError, ValueError, HTTPException, KeyError),
         closing(HTTPConnection(host, port, timeout=30)) as server,
@@ -89,7 +93,7 @@ def running_address(
                 server.request("GET", "/api/sensors")
                 if json.load(server.getresponse())["folder"] != str(sensor_folder):
                     return None
-            return address if (health["version"], health["rules"]) == expected else None
+            return address if health["version"] == __version__ and rules in (None, health["rules"]) else None
     return None
 
 

@@ -9,17 +9,15 @@ from starlette.requests import Request
 
 from outburst.assessment.assess import Assessment
 from outburst.model import Model
-from outburst.rules import Rulebook, load_rules
+from outburst.rules import Rulebook
 from outburst.sensors.history import SensorHistory
 from outburst.web.jobs import Jobs
 from outburst.web.queries import PredictQuery, RegionQuery, Sent, receive, receive_several
-from outburst.web.register.register import FaceRegister
 from outburst.workflows.check import check
 from outburst.workflows.predict import predict
 from outburst.workspace.answers import AnswerStore
-from outburst.workspace.backups import RULE_FILE
+from outburst.workspace.book import MineBook
 from outburst.workspace.database import Database
-from outburst.workspace.face_tests import FaceTestStore
 from outburst.workspace.history import History
 from outburst.workspace.layouts import LayoutStore
 from outburst.workspace.models import ModelStore
@@ -31,26 +29,29 @@ class ServerState:
     models: ModelStore
     history: History
     jobs: Jobs
-    rules: Rulebook
     token: str | None
     database: Database
     answers: AnswerStore
-    register: FaceRegister
+    book: MineBook
 
     @classmethod
     def opened(cls, workspace: Path, token: str | None, rule_file: Path | None) -> "ServerState":
         database = Database(workspace)
-        rules = load_rules(rule_file) if rule_file else workspace_rules(database.path.parent)
-        stores = AnswerStore(database), FaceRegister(FaceTestStore(database), rules)
-        return cls(ModelStore(database), History(database), Jobs(), rules, token, database, *stores)
+        book = MineBook.opened(database, rule_file)
+        return cls(
+            ModelStore(database), History(database), Jobs(), token, database, AnswerStore(database), book
+        )
 
     def reopened(self) -> "ServerState":
         """After a restore, which may have brought the mine's rules, and taken away a job's kept model."""
         for job in self.jobs.all():
             job.kept_as = None
-        rules = self.rules if self.rules.approved_by else workspace_rules(self.database.path.parent)
-        register = FaceRegister(FaceTestStore(self.database), rules)
-        return replace(self, models=ModelStore(self.database), rules=rules, register=register)
+        book = MineBook(self.database, self.rules) if self.rules.content else MineBook.opened(self.database)
+        return replace(self, models=ModelStore(self.database), book=book)
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.book.rules
 
     @property
     def drafts(self) -> PageDraftStore:
@@ -75,11 +76,6 @@ class ServerState:
         if model is None:
             return check(data, query.reading(), site)
         return predict(model, data, query.reading(), site, query.alarm_at, query.size_classes)
-
-
-def workspace_rules(workspace: Path) -> Rulebook:
-    own = workspace / RULE_FILE
-    return load_rules(own if own.exists() else None)
 
 
 def state_of(request: Request) -> ServerState:

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from outburst import catalogue
-from outburst.cycles.records import KIND_NAMES
 from outburst.errors import InputError
 from outburst.files import read_source
 from outburst.language import LANGUAGES, current_language, say, speaking
+from outburst.records.entries import KIND_NAMES
 from outburst.rules.circumstances import CIRCUMSTANCES
 from outburst.simulation import simulate_faces, simulate_heading
 from outburst.simulation.district import simulate_district

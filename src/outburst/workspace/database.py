@@ -9,9 +9,9 @@ from pathlib import Path
 from outburst.errors import InputError, UnavailableError
 from outburst.files import make_private_folder
 from outburst.language import say
+from outburst.workspace.archives import FILE_NAME, save_archive
 
 SCHEMA_VERSION = 3
-FILE_NAME = "workspace.sqlite"
 _SCHEMA = Path(__file__).with_name("schema")
 
 
@@ -28,6 +28,8 @@ class Database:
             )
             raise InputError(problem) from error
         with self.transaction() as connection:
+            if 0 < connection.execute("PRAGMA user_version").fetchone()[0] < SCHEMA_VERSION:
+                save_archive(connection, folder, "before-upgrade")
             upgrade(connection, str(self.path))
 
     @contextmanager

@@ -56,6 +56,19 @@ class ModelStore:
     def retired(self) -> list[dict[str, Any]]:
         return self._entries("NOT listed")
 
+    def chosen_id(self) -> str | None:
+        """Of the model whose warning the board shows."""
+        with self._database.transaction() as connection:
+            found = connection.execute("SELECT model_id FROM board_model").fetchone()
+        return found and found[0]
+
+    def chosen(self) -> Model | None:
+        return self.get(model_id) if (model_id := self.chosen_id()) else None
+
+    def choose(self, model_id: str | None) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO board_model VALUES (1, ?)", (model_id,))
+
     def example_id(self) -> str | None:
         return next((entry["id"] for entry in self._entries("listed AND example")), None)
 

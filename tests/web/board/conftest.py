@@ -10,7 +10,7 @@ def _test(day, chainage, kind="prediction", k1=0.2, **more):
     """Three holes of 10 m at 0° and ±25°, which allow 7.0 m. ``k1`` is that of hole 2 at 6 m."""
     stated = {"face": FACE, "date": f"2024-03-{day:02}", "chainage": chainage, "kind": kind}
     if kind == "measures":
-        holes = [{"hole": n, "hole_length": 12, "hole_angle": a} for n, a in ((1, -20), (2, 0), (3, 20))]
+        holes = [{"hole": n, "hole_length": 13, "hole_angle": a} for n, a in ((1, -30), (2, 0), (3, 30))]
     else:
         holes = [
             {"hole": n, "hole_angle": angle, "hole_depth": depth, "cuttings": 3.0}

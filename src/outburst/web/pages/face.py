@@ -14,12 +14,12 @@ from outburst import catalogue
 from outburst.assessment.assess import Assessment
 from outburst.assessment.drainage import plan_drainage
 from outburst.assessment.site import Site
-from outburst.cycles.records import KIND_NAMES
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Message, Text, in_lines, say
 from outburst.model import Model
 from outburst.reading import read_records
+from outburst.records.entries import KIND_NAMES
 from outburst.report.document import Document
 from outburst.report.face import entered_name, face_document, outlook_document, verdict_document
 from outburst.report.html import render_fragment, render_page

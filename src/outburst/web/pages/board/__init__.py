@@ -1,9 +1,7 @@
 """The pages of the daily cycle: the board, a face, a test, the grid and the import."""
 
 from fastapi import APIRouter
-
-from outburst.web.pages.board import entering, faces, importing, saved_test
+from starlette.responses import RedirectResponse
 
 router = APIRouter()
-for _page in (faces, entering, importing, saved_test):
-    router.include_router(_page.router)
+router.add_api_route("/", lambda: RedirectResponse("/sheet", 307))
