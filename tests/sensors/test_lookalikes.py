@@ -64,3 +64,10 @@ def test_the_air_near_a_pipe_is_watched(name):
 def test_a_points_status_is_read_as_in_an_upload_file():
     result = outburst.watch(MENDED / "status_codes.csv")
     assert rows_of(result, "alarm", "alarm_end", "question", "silent") == [(26, "alarm"), (28, "alarm_end")]
+
+
+def test_a_system_whose_good_status_is_one_has_codes_of_its_own():
+    result = outburst.watch(
+        {"工作面甲烷": [1.2, 0.2, 0.2], "测点状态": [1, 0, 1]}, interval=30, good_status=1
+    )
+    assert rows_of(result, "alarm", "alarm_end") == [(1, "alarm"), (3, "alarm_end")]

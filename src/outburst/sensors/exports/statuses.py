@@ -91,7 +91,8 @@ def status_of(cell: str, good: Collection[str] = (), answers: StatusCells = Stat
         return Status.BLANK
     if word in good or re.fullmatch(f"{_GOOD}|{_NO_TROUBLE}|{answers.well}", word):
         return Status.GOOD
-    if answers.coded and re.fullmatch(r"[0-9]{1,9}", word):
+    # Where the user says that 1 is good, the system has codes of its own, and its 0 may be a fault.
+    if answers.coded and "1" not in good and re.fullmatch(r"[0-9]{1,9}", word):
         return _status_of_code(int(word))
     if re.fullmatch(answers.ill, word):
         return answers.trouble
