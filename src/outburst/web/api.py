@@ -108,7 +108,9 @@ def add_model(state: Held, sent: Form) -> Response:
     """Check a model file and keep it. Sending it again lists it again, under any new ``name``."""
     _refuse_other_files(sent)
     file = sent.file()
-    return as_json(state.models.keep(load_model(file), sent.take("name"), file_name=file.name), 201)
+    return as_json(
+        state.models.keep(load_model(file), sent.take("name"), unnamed=file.name.removesuffix(".json")), 201
+    )
 
 
 @router.get("/models/{model_id}", openapi_extra=typed(dict[str, Any]))

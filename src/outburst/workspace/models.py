@@ -22,9 +22,12 @@ class ModelStore:
         self._loading = Lock()
         self._renew_summaries()
 
-    def keep(self, model: Model, name: str, example: bool = False, file_name: str = "") -> dict[str, Any]:
-        """Returns the entry once it is on the disk. With no ``name``, a model already held keeps its own."""
-        first_name = _checked(name or file_name.removesuffix(".json")) or model.id
+    def keep(self, model: Model, name: str, example: bool = False, unnamed: str = "") -> dict[str, Any]:
+        """Returns the model's entry once it is on the disk.
+
+        With no ``name``, a model that is already held keeps its own, and a new one is called ``unnamed``.
+        """
+        first_name = _checked(name or unnamed) or model.id
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT INTO models VALUES (?, ?, ?, 1, ?, ?, ?) ON CONFLICT (id) DO UPDATE "

@@ -27,7 +27,7 @@ def upload(state: Held, sent: Form) -> Response:
     file = sent.file()
     model = load_model(file)
     again = "?again=true" if state.models.holds(model.id) else ""
-    state.models.keep(model, sent.take("name"), file_name=file.name)
+    state.models.keep(model, sent.take("name"), unnamed=file.name.removesuffix(".json"))
     return RedirectResponse(f"/models/{model.id}{again}", 303)
 
 

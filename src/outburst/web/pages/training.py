@@ -145,7 +145,7 @@ def _for_the_model(query: FitQuery) -> FitQuery:
 def job_page(request: Request, state: Held, job_id: str) -> Response:
     job = state.jobs.get(job_id)
     if job.example and job.status == "done":
-        keep(state, job, str(say("Simulated example")))
+        _keep(state, job, unnamed=str(say("Simulated example")))
         return RedirectResponse("/example", 303)
     document = job.outcome and job.outcome.report
     return render(request, "job.html", job=job, shown=document and render_fragment(without_charts(document)))
@@ -183,12 +183,12 @@ def cancel(state: Held, job_id: str) -> Response:
 @router.post("/jobs/{job_id}/keep")
 def keep_model(state: Held, sent: Form, job_id: str) -> Response:
     job = state.jobs.get(job_id)
-    keep(state, job, sent.take("name"))
+    _keep(state, job, sent.take("name"))
     return RedirectResponse(f"/jobs/{job.id}", 303)
 
 
-def keep(state: ServerState, job: Job, name: str) -> None:
+def _keep(state: ServerState, job: Job, name: str = "", unnamed: str = "") -> None:
     if job.status != "done" or not (job.outcome and job.outcome.model):
         raise InputError(say("This job has no model to keep."))
     model = load_model(Upload("model.json", job.outcome.model))
-    job.kept_as = state.models.keep(model, name, job.example)["id"]
+    job.kept_as = state.models.keep(model, name, job.example, unnamed)["id"]
