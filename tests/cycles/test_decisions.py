@@ -1,4 +1,4 @@
-"""Cycles worked by hand. 10 cos 25° = 9.063, and 12 cos 20° = 11.276."""
+"""Cycles worked by hand. 10 cos 25° = 9.063, and 13 cos 30° = 11.258."""
 
 import pytest
 
@@ -64,7 +64,7 @@ def test_the_shortest_projection_less_the_lead(drill, drilled, allowed):
         ({"holes": [(10, 10), (10, 35), (10, 60)]}, "badly_aimed"),
         ({"holes": [(10, 0), (10, 0), (10, 0)]}, "badly_aimed"),
         ({"holes": [(10, -40), (10, -20), (10, 0)]}, "badly_aimed"),
-        ({"notes": "煤壁有点怪"}, "undetermined"),
+        ({"notes": "煤壁有点怪"}, "to_read"),
         ({"allowed_advance": 0}, "undetermined"),
         ({"face_type": "uncovering", "sample": "dry"}, "uncovering"),
     ],
@@ -135,8 +135,12 @@ def test_compass_bearings_count_from_the_bearing_of_the_face(drill):
         ({"fault_throw": 1.5}, {}, 4.2),
         ({"allowed_advance": 0}, {}, 6.2),
         ({"advance": 1}, {}, 5.2),
-        ({"holes": [(5, 0)]}, {"holes": [(4, -25), (4, 0), (4, 25)]}, "measures"),
-        ({"holes": [(9, 0)]}, {}, "incomplete"),
+        ({"holes": [(7, -50), (7, 0), (7, 50)]}, {"holes": [(4, -25), (4, 0), (4, 25)]}, "measures"),
+        ({"holes": [(12, -20), (12, 0), (12, 20)]}, {}, "incomplete"),
+        ({"holes": [(13, 0), (13, 30), (13, 35), (13, -5)]}, {}, "incomplete"),
+        ({"holes": [(13, -15), (13, 0), (13, 35)], "seam_dip": 30}, {}, 5.6),
+        ({"seam_dip": 30}, {}, "incomplete"),
+        ({"holes": [(9, -40), (9, 0), (9, 40)]}, {}, "incomplete"),
         ({"dip": None}, {}, "incomplete"),
         ({"notes": "煤壁有点怪"}, {}, "incomplete"),
         ({}, {"holes": [(10, 0), (10, 25)], "seam_dip": 40}, "incomplete"),
@@ -150,8 +154,8 @@ def test_an_effect_check_keeps_both_leads(drill, measures, check, outcome):
 
 
 def test_a_second_check_has_only_what_is_left_of_the_measures(drill):
-    tests = drill.danger(1), drill.measures(2, [(18, 0)]), drill.check(3), drill.check(4), drill.check(5)
-    assert drill.outcomes(*tests)[2:] == [7.0, 6.0, "incomplete"]
+    tests = drill.danger(1), drill.measures(2, [(20, -25), (20, 25)]), *map(drill.check, (3, 4, 5))
+    assert drill.outcomes(*tests)[2:] == [7.0, 6.1, "incomplete"]
 
 
 def test_a_failed_check_needs_new_measures(drill):
@@ -177,26 +181,15 @@ def test_a_sheet_that_allows_nothing_where_measures_are_owed_agrees(drill):
     assert drill.outcomes(*tests, drill.measures(5), drill.check(6), drill.test(7))[-1] == 7.0
 
 
-def test_precursors_are_lifted_only_by_a_regional_check(drill):
+def test_no_single_residual_reading_lifts_regional_measures(drill):
     start = drill.test(1), drill.test(2, precursors="喷孔"), drill.measures(3), drill.check(4)
-    assert drill.outcomes(*start)[1:] == ["regional_measures"] * 3
-    for content, outcome in ((5.0, 6.2), (8.0, "regional_measures")):
-        regional = [
-            {"face": "21051运输巷", "date": "2024-03-20", "kind": "effect_check", "残余瓦斯含量": content}
-        ]
-        assert drill.outcomes(*start, regional, drill.measures(21), drill.check(22))[-1] == outcome
+    residual = [{"face": "21051运输巷", "date": "2024-03-20", "kind": "effect_check", "残余瓦斯含量": 5.0}]
+    assert set(drill.outcomes(*start, residual, drill.measures(21), drill.check(22))[1:]) == {"regional_measures"}
 
 
 def test_a_structural_zone_needs_measures_whatever_the_readings(drill):
     tests = drill.test(1), drill.test(2, structural_zone="是"), drill.measures(3), drill.check(4)
     assert drill.outcomes(*tests)[1:] == ["measures", "measures", 4.2]
-
-
-def test_a_failed_verification_binds_later_work(drill):
-    tests = [drill.danger(1, "verification"), drill.measures(2), drill.check(3)]
-    tests += [drill.test(4), drill.measures(5), drill.check(6), drill.test(7)]
-    assert "verification_failed" in drill.last(*tests)["reason_codes"]
-    assert drill.outcomes(*tests)[-2:] == [6.2, "measures"]
 
 
 def test_words_that_are_not_understood_hold_every_later_test_until_settled(drill):

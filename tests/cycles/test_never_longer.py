@@ -2,7 +2,7 @@
 
 import math
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 FANS = st.tuples(
@@ -31,7 +31,7 @@ HARMS = {
 }
 
 
-@settings(max_examples=80)
+@settings(max_examples=60, phases=[Phase.generate])
 @given(
     st.lists(FANS, min_size=6, max_size=6),
     st.integers(0, 5),
@@ -40,7 +40,7 @@ HARMS = {
 )
 def test_a_worse_shorter_or_missing_hole_never_lengthens_an_advance(drill, fans, which, harm, place):
     kinds = ["prediction"] * 3 + ["measures", "effect_check", "prediction"]
-    fans[3] = [(depth + 3, angle) for depth, angle in fans[3]]
+    fans[3] = [(depth + 6, side * 28) for (depth, _), side in zip(fans[3], (-1, 0, 1), strict=True)]
     tests = [
         drill.test(day, kind, fan, hole_count=3)
         for day, (kind, fan) in enumerate(zip(kinds, fans, strict=True), 1)

@@ -39,7 +39,8 @@ class OrderedFace:
         """An entry without a place of its own was made where the face last had one."""
         found, point = {}, None
         for entry in self.history.entries:
-            point = point_of(entry, self.terms.now.design, self.history.direction or 1) or point
+            own = point_of(entry, self.terms.now.design, self.history.direction or 1)
+            point = point if own is None else own
             if point is not None:
                 found[entry] = point
         return found

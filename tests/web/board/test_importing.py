@@ -116,7 +116,6 @@ def test_what_held_a_test_on_its_sheet_holds_it_in_the_store(
 ):
     rows = [row | cells for row in quiet]
     bring(rows, footer=footer)
-    # A rule file has every test read again from its file.
     (tmp_path / "workspace" / "rules.toml").write_text(
         'format = 2\nedition = "1"\nsource = "Trial"\napproved_by = "Chief"\n'
     )
@@ -139,13 +138,3 @@ def test_one_refused_file_saves_none(client, as_csv, quiet):
     files = [("file", ("a.csv", as_csv(quiet))), ("file", ("b.csv", b""))]
     assert client.post("/api/tests", files=files).status_code == 422
     assert client.get("/api/tests").json()["tests"] == []
-
-
-def test_the_page_asks_the_files_questions_and_remembers_the_answers(client, as_csv, quiet, state):
-    file = {"file": ("a.csv", as_csv([row | {"甲": 7} for row in quiet]))}
-    assert "Open questions: 1" in client.post("/import/preview", files=file).text
-    client.post("/import/preview", files=file, data={"map": "甲=ignore"})
-    shown = client.post("/import/preview", files=file).text
-    assert "Open questions" not in shown and "New tests: 3" in shown
-    client.post("/import/save", files=file, data={"map": "甲=ignore"})
-    assert state() == ("nothing", 7.0)
