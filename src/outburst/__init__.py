@@ -5,7 +5,18 @@ from typing import Any
 
 __version__ = "0.2.0"
 
-_VERBS = ("check", "ledger", "region", "train", "predict", "explain", "score", "compare", "watch")
+_VERBS = (
+    "check",
+    "ledger",
+    "region",
+    "train",
+    "predict",
+    "explain",
+    "score",
+    "compare",
+    "reproduce",
+    "watch",
+)
 # Names load on first use, so that the command line starts without scikit-learn.
 _HOMES = {
     **{verb: f"library.{verb}" for verb in _VERBS},

@@ -12,7 +12,7 @@ from outburst.errors import InputError
 from outburst.language import Setting, Text, say
 from outburst.model.cautions import MISS_RATE
 from outburst.model.labels import folded
-from outburst.model.schema import Card, Target
+from outburst.model.schema import QUIET_LEVEL_UNKNOWN, Card, Target
 from outburst.predictors.forecaster import Forecast, Forecaster, at_least_each_level
 from outburst.reading.cells import Form, parse_cell
 
@@ -30,10 +30,12 @@ class Signal:
     watched: Mask
 
 
-def threshold_of(target: Target, alarm_at: str | float | None) -> float:
+def threshold_of(card: Card, alarm_at: str | float | None) -> float:
     """An amount or a level's rank. Zero stands for any outburst at all."""
+    target = card.target
     if alarm_at is None:
-        return 0.0
+        # The lowest level may be the quiet one, so until the mine says, a higher one raises the alarm.
+        return 1.0 if card.noted(QUIET_LEVEL_UNKNOWN) else 0.0
     if not target.about_outbursts:
         raise InputError(
             say("This model forecasts {target}, so it has no outburst alarm to set.", target=target.title)

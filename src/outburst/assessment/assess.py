@@ -185,7 +185,7 @@ def apply_model(
     past: bool = False,
 ) -> Assessment:
     card = model.card
-    threshold = threshold_of(card.target, alarm_at)
+    threshold = threshold_of(card, alarm_at)
     ruled = apply_rules(table, site, model, past)
     sampled = between_samples(table)
     outlook = look_ahead(model, input_values(card.inputs, sampled), threshold)

@@ -108,11 +108,12 @@ class Behaviour:
 def behaviour_of(output: ExplainedOutput, rules: Rulebook, row: Floats | None = None) -> Behaviour:
     cases, forecaster = output.cases(200), output.model.forecaster
     shares, typical = importance(output, cases), np.median(cases, axis=0)
+    kept = forecaster.predictor.columns_kept(len(shares))
     ranked = np.array(
         [
             place
             for place in np.argsort(-shares, kind="stable")
-            if forecaster.high[place] > forecaster.low[place]
+            if place in kept and forecaster.high[place] > forecaster.low[place]
         ],
         dtype=np.int64,
     )

@@ -2,12 +2,13 @@
 
 from outburst.catalogue.headers import Meaning, recognise, understand, understand_all, understand_label
 from outburst.catalogue.indicators import INDICATORS, Indicator
-from outburst.catalogue.levels import means_no_outburst, order_levels
+from outburst.catalogue.levels import is_outburst_size, means_no_outburst, order_levels
 
 __all__ = [
     "INDICATORS",
     "Indicator",
     "Meaning",
+    "is_outburst_size",
     "means_no_outburst",
     "order_levels",
     "recognise",

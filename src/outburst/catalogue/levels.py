@@ -11,6 +11,7 @@ _SCALES = [
     for scale in DATA["levels"]["scales"]
 ]
 _NO_OUTBURST = {fold(spelling) for spelling in DATA["levels"]["no_outburst"]}
+_OUTBURST_SIZES = {fold(spelling) for spelling in DATA["levels"]["outburst_sizes"]}
 
 
 def order_levels(labels: Iterable[Any]) -> list[Any] | None:
@@ -30,3 +31,8 @@ def order_levels(labels: Iterable[Any]) -> list[Any] | None:
 def means_no_outburst(label: object) -> bool:
     """Whether a level says that nothing happened. The lowest of I to IV, or "small", does not."""
     return fold(str(label)).removesuffix(".0") in _NO_OUTBURST
+
+
+def is_outburst_size(label: str) -> bool:
+    """Whether a level surely stands for an outburst, as "small" does."""
+    return fold(label) in _OUTBURST_SIZES

@@ -14,10 +14,12 @@ from outburst.cli.options import (
     REPORT,
     SITE,
     command,
+    destination,
     option,
     protect,
 )
 from outburst.cli.output import Output
+from outburst.files import SHEET_ENDINGS
 from outburst.language import say
 from outburst.learning.registry import METHODS
 
@@ -32,15 +34,23 @@ from outburst.learning.registry import METHODS
     "--repeats", say("How often to reshuffle; by default 1 to 3, by size."), "N", type=click.IntRange(1, 100)
 )
 @option("--jobs", say("How many fits run at once; by default, one a core."), "N", type=click.IntRange(1, 60))
+@option(
+    "--by-fold", say("Add each fold's scores and each row's held-out forecast to the JSON."), is_flag=True
+)
+@destination(
+    "--out", say("Write the scores here. An xlsx also has the folds and the forecasts."), *SHEET_ENDINGS
+)
 @REPORT
 @FITTING
 @READING
 @SITE
 @OUTPUT
-def compare(files: tuple[Path, ...], report: Path | None, output: Output, **keywords: Any) -> None:
+def compare(
+    files: tuple[Path, ...], out: Path | None, report: Path | None, output: Output, **keywords: Any
+) -> None:
     from outburst.library.compare import compare
 
-    protect([report], [*files], keywords)
+    protect([out, report], [*files], keywords)
     with output.progress() as progress:
         result = compare(files, progress=progress, **keywords)
-    output.deliver(result, report)
+    output.deliver(result, report, out)

@@ -111,7 +111,19 @@ FITTING = together(
         "--direction", say("Whether an input raises the target."), "COL=+|-|0", multiple=True, callback=pairs
     ),
     option("--order", say("The target's levels, from low to high."), "LOW,...,HIGH"),
-    option("--no-outburst", say("The level that means no outburst, such as I."), "LEVEL"),
+    option("--no-outburst", say("The level that means no outburst, such as I; or none."), "LEVEL"),
+    option(
+        "--blank-outcome",
+        say("Whether a blank or a dash for the outcome is a quiet face, or a row to skip."),
+        type=click.Choice(["quiet", "skip"]),
+    ),
+    option(
+        "--param",
+        say("Set a method's parameter, such as hidden=3 or xgboost.max_depth=4."),
+        "NAME=VALUE",
+        multiple=True,
+        callback=pairs,
+    ),
     option(
         "--lambda-s", say("The networks' weight decay λs; by default, from the records."), "X", type=float
     ),

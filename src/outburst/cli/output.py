@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 class Output:
     as_json: bool
 
+    @property
+    def can_ask(self) -> bool:
+        """Whether a person is at the terminal."""
+        return not self.as_json and all(
+            stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)
+        )
+
     def deliver(self, result: "Result[Any]", report: Path | None = None, out: Path | None = None) -> None:
         """Write the files that were asked for, then print the result."""
         if out:
@@ -79,11 +86,18 @@ class Output:
             progress.MofNCompleteColumn(),
             progress.TimeElapsedColumn(),
         )
-        with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("", total=None)
-            yield lambda stage, done, total: bar.update(
-                task, description=str(stage), completed=done, total=total
-            )
+        bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
+        task = bar.add_task("", total=None)
+
+        def advance(stage: Text, done: int, total: int) -> None:
+            bar.update(task, description=str(stage), completed=done, total=total)
+            bar.start()  # Not before the first stage, so that a question can be asked until then.
+
+        try:
+            yield advance
+        finally:
+            if bar.live.is_started:
+                bar.stop()
 
 
 def _stage_lines() -> Progress:

@@ -12,9 +12,11 @@ from outburst.cli.options import (
     READING,
     REPORT,
     command,
+    destination,
     protect,
 )
 from outburst.cli.output import Output
+from outburst.files import SHEET_ENDINGS
 from outburst.language import say
 
 
@@ -25,25 +27,17 @@ from outburst.language import say
 )
 @click.argument("paper", metavar="pinn|stacking", type=click.Choice(["pinn", "stacking"]))
 @click.argument("file", type=PATH, required=False)
+@destination("--out", say("Write the scores to a .csv or .xlsx file."), *SHEET_ENDINGS)
 @REPORT
 @FITTING
 @READING
 @OUTPUT
-def reproduce(paper: str, file: Path | None, report: Path | None, output: Output, **keywords: Any) -> None:
-    from outburst.library.keywords import FitKeywords, parse
-    from outburst.papers.pinn_protocol import reproduce_pinn
-    from outburst.papers.pinn_report import first_paper_document
-    from outburst.papers.stacking_protocol import reproduce_stacking
-    from outburst.papers.stacking_report import second_paper_document
+def reproduce(
+    paper: str, file: Path | None, out: Path | None, report: Path | None, output: Output, **keywords: Any
+) -> None:
+    from outburst.library.reproduce import reproduce
 
-    protect([report], [file], keywords)
-    options = parse(FitKeywords, keywords)
-    fitting, reading = options.fitting(), options.reading()
-    if paper == "pinn":
-        with output.progress() as progress:
-            first = reproduce_pinn(file, fitting, reading, progress)
-        output.show(first.to_json, lambda: first_paper_document(first), report)
-    else:
-        with output.progress() as progress:
-            second = reproduce_stacking(file, fitting, reading, progress)
-        output.show(second.to_json, lambda: second_paper_document(second), report)
+    protect([out, report], [file], keywords)
+    with output.progress() as progress:
+        result = reproduce(paper, file, progress=progress, **keywords)
+    output.deliver(result, report, out)

@@ -1,7 +1,9 @@
 """``train`` and ``score``."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import click
 
 from outburst.cli.options import (
     FILE,
@@ -24,6 +26,10 @@ from outburst.cli.options import (
 from outburst.cli.output import Output
 from outburst.language import say
 from outburst.learning.registry import METHODS
+from outburst.report.escaping import printable
+
+if TYPE_CHECKING:
+    from outburst.training.questions import OutcomeQuestion
 
 
 @command(say("Fit a model to past records."), file=RECORDS_HELP)
@@ -42,8 +48,19 @@ def train(files: tuple[Path, ...], out: Path, report: Path | None, output: Outpu
 
     protect([out, report], [*files], keywords)
     with output.progress() as progress:
-        result = train(files, progress=progress, **keywords)
+        result = train(files, progress=progress, ask=_ask if output.can_ask else None, **keywords)
     output.deliver(result, report, out)
+
+
+def _ask(question: "OutcomeQuestion") -> str:
+    """No answer is offered as the default: only the mine knows."""
+    lines = [
+        question.text,
+        *(f"  {number}. {words}" for number, words in enumerate(question.answers.values(), 1)),
+    ]
+    click.echo("\n".join(printable(str(line)) for line in lines), err=True)
+    chosen = click.prompt(str(say("Your answer")), type=click.IntRange(1, len(question.answers)), err=True)
+    return list(question.answers)[chosen - 1]
 
 
 @command(say("Test a saved model on newer outcomes."), model=MODEL_HELP, file=TABLE_HELP)

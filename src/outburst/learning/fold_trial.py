@@ -68,7 +68,7 @@ class FoldFitter:
             ).estimate, time.perf_counter() - started
         check_size(method, self.level_count > 0, len(self.y))
         started = time.perf_counter()  # Checking the size imports the method's library.
-        # The settings are the methods' own defaults, and checking them again for every tree is slow.
+        # The settings were checked as they were read, and checking them again for every tree is slow.
         with config_context(skip_parameter_validation=True):
             fit = fit_method(method, X, y, *terms, self.settings)
         return fit.forecaster.estimate, time.perf_counter() - started

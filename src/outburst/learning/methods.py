@@ -11,6 +11,7 @@ from outburst.errors import InputError
 from outburst.language import say
 from outburst.learning.cleaning import MissingValueImputer
 from outburst.learning.registry import REGISTRY
+from outburst.learning.settings import settings_of
 from outburst.learning.strays import trained_range
 from outburst.predictors.absent_levels import AmongLevels
 from outburst.predictors.forecaster import Forecaster
@@ -29,21 +30,26 @@ def make_estimator(
 ) -> Any:
     """The estimator takes those of the directions and ``settings`` that it has a parameter for."""
     estimator = REGISTRY[method].estimator_class(levels)(random_state=seed)
-    offered = {"monotonic_cst": directions.tolist(), **(settings or {})}
+    offered = {"monotonic_cst": directions.tolist(), **settings_of(method, settings or {})}
     return estimator.set_params(**{name: offered[name] for name in offered.keys() & estimator.get_params()})
 
 
 def check_settings(methods: Sequence[str], settings: Mapping[str, Any]) -> None:
     """Refuse a setting that none of the methods would use."""
     for name in settings:
-        if not any(name in REGISTRY[method].estimator_class(False)().get_params() for method in methods):
+        if not any(_takes(method, name) for method in methods):
             raise InputError(
                 say(
-                    "{setting} does not apply to: {methods}. Choose the pinn method.",
-                    setting=name,
+                    "{parameter} does not apply to: {methods}. The methods that have it are: {others}.",
+                    parameter=name,
                     methods=methods,
+                    others=[method for method in REGISTRY if _takes(method, name.rpartition(".")[2])],
                 )
             )
+
+
+def _takes(method: str, setting: str) -> bool:
+    return setting.removeprefix(f"{method}.") in REGISTRY[method].estimator_class(False)().get_params()
 
 
 def check_size(method: str, levels: bool, rows: int) -> None:

@@ -1,6 +1,7 @@
 """``outburst.compare``."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import polars as pl
@@ -9,9 +10,10 @@ from msgspec import Meta
 from outburst.library.boxes import listed
 from outburst.library.keywords import FitKeywords, Rules, parse
 from outburst.library.result import Result
+from outburst.library.score_tables import held_out_forecasts, score_frame, scores_by_fold
 from outburst.progress import Progress, silent
-from outburst.report.comparing import comparison_document
-from outburst.report.document import Document
+from outburst.report.comparing import agreement_figures, comparison_document
+from outburst.report.document import Document, Figure
 from outburst.training.holding_out import Holdout
 from outburst.workflows import compare as workflow
 
@@ -22,21 +24,40 @@ class CompareKeywords(FitKeywords, kw_only=True):
     folds: Annotated[int, Meta(ge=2, le=100)] = 5
     repeats: Annotated[int, Meta(ge=1, le=100)] | None = None
     jobs: Annotated[int, Meta(ge=1, le=60)] | None = None
+    by_fold: bool = False
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class ComparisonResult(Result[workflow.MethodComparison]):
-    """The frame has one row of scores for each method."""
+    """The frame has one row of scores for each method. With ``by_fold``, the JSON holds all three tables."""
+
+    by_fold: bool = False
+
+    @property
+    def folds(self) -> pl.DataFrame:
+        """A row of scores for each method and fold."""
+        return scores_by_fold(self.details)
+
+    @property
+    def predictions(self) -> pl.DataFrame:
+        """Each record's forecast by each method, from the fold that held it out."""
+        return held_out_forecasts(self.details)
 
     def to_json(self) -> dict[str, Any]:
-        return self.details.to_json()
+        if not self.by_fold:
+            return self.details.to_json()
+        # "folds" is already the number of folds.
+        tables = {"fold_scores": self.folds.to_dicts(), "predictions": self.predictions.to_dicts()}
+        return self.details.to_json() | tables
 
     def to_frame(self) -> pl.DataFrame:
-        rows = [{"method": name} | scores for name, scores in self.details.scores.items()]
-        # A baseline lacks some scores. Without its nulls, each nested score keeps to its own columns.
-        shown = [
-            {key: value for key, value in row.items() if value is not None and key != "roc"} for row in rows
-        ]
-        return pl.json_normalize(shown, infer_schema_length=None)
+        return score_frame([{"method": name} | scores for name, scores in self.details.scores.items()])
+
+    def _tables(self) -> dict[str, pl.DataFrame]:
+        return {"methods": self.to_frame(), "folds": self.folds, "predictions": self.predictions}
+
+    def _more_figures(self) -> list[Figure]:
+        return agreement_figures(self.details)
 
     def document(self) -> Document:
         return comparison_document(self.details)
@@ -55,7 +76,8 @@ def compare(
     ``methods`` lists methods and scikit-learn estimators, or maps your own names to them:
     ``{"ridge": Ridge(), "pinn": "pinn"}``.
 
-    The keywords are those of ``train``, with ``group``, ``time``, ``folds``, ``repeats`` and ``jobs``.
+    The keywords are those of ``train``, with ``group``, ``time``, ``folds``, ``repeats``, ``jobs`` and
+    ``by_fold``.
     """
     options = parse(CompareKeywords, keywords)
     fitting, reading, site = options.fitting(), options.reading(), options.site(rules)
@@ -64,5 +86,6 @@ def compare(
         methods = {" ".join(str(each).split()): each for each in methods}
     chosen = methods if isinstance(methods, Mapping) else listed(methods)
     return ComparisonResult(
-        workflow.compare(data, chosen, fitting, reading, site, holdout, options.jobs, progress)
+        workflow.compare(data, chosen, fitting, reading, site, holdout, options.jobs, progress),
+        options.by_fold,
     )

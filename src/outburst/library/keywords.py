@@ -15,13 +15,14 @@ from outburst.assessment.site import Site, SiteOptions
 from outburst.errors import InputError
 from outburst.files import Source
 from outburst.language import say
+from outburst.learning.settings import read_settings
 from outburst.library.boxes import listed, listed_levels, number_boxes
 from outburst.reading import ReadOptions
 from outburst.reading.forms.layouts import Layout
 from outburst.reading.sources import layouts_in
 from outburst.rules import Rulebook, load_rules
 from outburst.sensors.series_choice import SeriesChoice
-from outburst.training.options import FitOptions
+from outburst.training.options import BlankOutcome, FitOptions
 
 Rules = Rulebook | Source | None
 _SIGNS: dict[str | int, str] = {1: "+", -1: "-", 0: "0"}
@@ -67,9 +68,11 @@ class FitKeywords(SiteKeywords, kw_only=True):
     direction: dict[str, str | int] = field(default_factory=dict)
     order: str | tuple[str | int, ...] | None = ()
     no_outburst: str | int | None = None
+    blank_outcome: BlankOutcome | None = None
     seed: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
     lambda_s: Annotated[float, Meta(ge=0)] | None = None
     lambda_p: Annotated[float, Meta(ge=0)] | None = None
+    param: dict[str, Any] = field(default_factory=dict)
 
     def fitting(self) -> FitOptions:
         directions = {column: _SIGNS.get(sign, str(sign)) for column, sign in self.direction.items()}
@@ -83,7 +86,8 @@ class FitKeywords(SiteKeywords, kw_only=True):
             listed_levels(self.order),
             quiet,
             self.seed,
-            settings,
+            settings | read_settings(self.param),
+            self.blank_outcome,
         )
 
 

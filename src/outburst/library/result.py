@@ -59,11 +59,18 @@ class Result(ABC, Generic[Details]):
         return []
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """What the command writes with ``--out``; by default, the main table as .csv or .xlsx."""
-        from outburst.report.sheets import write_sheet
+        """What the command writes with ``--out``: the main table as .csv, or a sheet a table as .xlsx."""
+        from outburst.report.sheets import write_sheets
 
         mark = {"data": pl.lit("simulated")} if self.summary().simulated else {}
-        write_sheet(self.to_frame().select(~pl.selectors.nested(), **mark), Path(path))
+        tables = {
+            name: frame.select(~pl.selectors.nested(), **mark) for name, frame in self._tables().items()
+        }
+        write_sheets(tables, Path(path))
+
+    def _tables(self) -> dict[str, pl.DataFrame]:
+        """By the name of each one's sheet, the main table first."""
+        return {"Sheet1": self.to_frame()}
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """One offline HTML file that holds both languages."""

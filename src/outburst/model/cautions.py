@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from outburst.language import Message, say
-from outburst.model.schema import Card
+from outburst.model.schema import BLANKS_UNKNOWN, QUIET_LEVEL_UNKNOWN, Card
 from outburst.predictors.forecaster import Forecaster
 
 # The share of outbursts that may be green, and the chance that lies beyond each end of a 90% range.
@@ -37,6 +37,12 @@ def _about_the_warning(card: Card) -> Iterator[Caution]:
             target=target.title,
         )
         yield Caution("no_warning", message, True)
+    elif not target.quiet and card.noted(QUIET_LEVEL_UNKNOWN, BLANKS_UNKNOWN):
+        message = say(
+            "The model was not told which of its records are faces without an outburst. Train it again, and "
+            "answer the question in its report."
+        )
+        yield Caution("quiet_unknown", message, True)
     elif not target.quiet:
         message = say("The model was trained on outbursts only: it says how large, not whether.")
         yield Caution("events_only", message, True)

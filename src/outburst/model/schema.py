@@ -10,6 +10,8 @@ from outburst.language import Bilingual, Text
 FORMAT = "outburst-model"
 VERSION = 2
 LARGEST_VALUE = 1e30
+# Kinds of training note that the model acts on: two questions that were left open, and an answer.
+QUIET_LEVEL_UNKNOWN, BLANKS_UNKNOWN, BLANKS_QUIET = "quiet_level_unknown", "blanks_unknown", "blanks_quiet"
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
@@ -145,6 +147,9 @@ class Card(Record, frozen=True, kw_only=True):
     unused: tuple[str, ...] = ()
     details: dict[str, float] = field(default_factory=dict)
     notes: tuple[TrainingNote, ...] = ()
+
+    def noted(self, *kinds: str) -> list[TrainingNote]:
+        return [note for note in self.notes if note.kind in kinds]
 
 
 class CheckRows(Record, frozen=True, kw_only=True):

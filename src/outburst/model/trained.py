@@ -18,7 +18,7 @@ from outburst.language import say
 from outburst.model.cautions import Caution, cautions_of
 from outburst.model.certificate import with_certificate
 from outburst.model.inputs import check_remembered_units, input_values
-from outburst.model.schema import FORMAT, VERSION, Card, CheckRows, Contents, Slope
+from outburst.model.schema import FORMAT, VERSION, Card, CheckRows, Contents, Input, Slope
 from outburst.predictors.forecaster import Forecast, Forecaster
 from outburst.predictors.storage import to_data
 from outburst.reading import ReadOptions, Table, read_records
@@ -67,6 +67,12 @@ class Model:
     @property
     def id(self) -> str:
         return self.checksum[:12]
+
+    @property
+    def inputs_kept(self) -> list[Input]:
+        """The inputs that the forecast depends on. Stacking's grey selection may drop some."""
+        inputs = self.card.inputs
+        return [inputs[place] for place in self.forecaster.predictor.columns_kept(len(inputs))]
 
     @property
     def slope(self) -> Slope | None:

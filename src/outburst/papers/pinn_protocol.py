@@ -17,7 +17,8 @@ from outburst.files import Source
 from outburst.findings import Finding
 from outburst.language import say
 from outburst.learning.cleaning import MissingValueImputer, OutlierFence
-from outburst.learning.methods import groups_among, make_estimator
+from outburst.learning.methods import check_settings, groups_among, make_estimator
+from outburst.learning.settings import settings_findings
 from outburst.papers.records import paper_folds, paper_records, records_json, simulated_sheet
 from outburst.progress import Progress, silent
 from outburst.reading import ReadOptions
@@ -86,7 +87,9 @@ def reproduce_pinn(
 ) -> FirstPaper:
     """The protocol is one of regression, so levels count as their ranks."""
     fitting = fitting or FitOptions()
-    source = source or simulated_sheet(simulate_faces(PAPER_ROWS, fitting.seed, events_only=True))
+    check_settings(METHODS, fitting.settings)
+    if source is None:
+        source = simulated_sheet(simulate_faces(PAPER_ROWS, fitting.seed, events_only=True))
     records = paper_records(source, fitting, reading)
     y = records.y
     split = paper_folds(records, 2, fitting.seed)[0]
@@ -124,7 +127,7 @@ def reproduce_pinn(
         scaler.inverse_transform(grid).T,
         pinn.losses_ | {"lambda_s": pinn.lambda_s_, "lambda_p": pinn.lambda_p_},
         pinn.loss_history_,
-        records.findings + _clipped(records, split.train, fence),
+        records.findings + settings_findings(fitting.settings) + _clipped(records, split.train, fence),
         fitting.seed,
     )
 

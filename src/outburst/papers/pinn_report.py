@@ -3,13 +3,14 @@
 from functools import partial
 from typing import Any
 
-from outburst.evaluation.metrics import BAND
 from outburst.language import Text, say
 from outburst.learning.registry import REGISTRY
 from outburst.papers.pinn_protocol import FirstPaper
 from outburst.report.behaviour import titled
-from outburst.report.charts import Spec, chart, lines, number, observed_against_predicted
-from outburst.report.document import Block, Document, Facts, Figure, Grid, Paragraph, Section
+from outburst.report.charts import Spec, chart, lines, number
+from outburst.report.document import Block, Document, Figure, Grid, Paragraph, Section
+from outburst.report.methods import loss_terms, methods_list
+from outburst.report.scores import agreement_chart
 from outburst.report.wording import findings_section, percent, provenance_section
 
 # R², RMSE, MAE and MAPE as the paper prints them for its own test rows.
@@ -31,14 +32,14 @@ def first_paper_document(result: FirstPaper) -> Document:
             "The paper's data is not public, so these scores cannot be reproduced or set against those above."
         ),
     )
-    terms = [(name.replace("lambda_", "λ"), value) for name, value in result.network.items()]
     return Document(
         say("The first paper's protocol: a monotonic PINN against three baselines"),
         [_headline(result), _scores(result), *_caveats(result)],
         [
             Section(say("Predicted against observed (the paper's Fig. 3)"), _scatters(result)),
             Section(say("Partial dependence (the paper's Fig. 4)"), _curves(result), in_terminal=False),
-            Section(say("The PINN's loss (Eq. 6)"), [Facts(terms), _history(result)]),
+            Section(say("The PINN's loss (Eq. 6)"), [*loss_terms(result.network), _history(result)]),
+            Section(say("The methods"), [methods_list(result.methods)], in_terminal=False),
             Section(say("As printed in the paper"), [printed], in_terminal=False),
             findings_section(result.findings),
             provenance_section(records.tables, (say("Seed"), result.seed)),
@@ -104,12 +105,12 @@ def _caveats(result: FirstPaper) -> list[Block]:
 
 
 def _scatters(result: FirstPaper) -> list[Block]:
-    test = result.split.test
+    test, target, y = result.split.test, result.records.target, result.records.y
     return [
         Figure(
             f"predicted-{name}",
             say("{model}, test rows. The band is ±15%.", model=REGISTRY[name].title),
-            partial(observed_against_predicted, result.records.y[test], each.predicted[test], BAND),
+            partial(agreement_chart, target, y[test], each.predicted[test], REGISTRY[name].title),
         )
         for name, each in result.methods.items()
     ]
@@ -134,7 +135,7 @@ def _curves(result: FirstPaper) -> list[Block]:
         }
         x = number("x", titled(result.records.inputs[column]), scale={"zero": False, "nice": False})
         y = number("y", titled(result.records.target), scale={"zero": False})
-        return chart(lines(series, x, y), width=300, height=200)
+        return chart(lines(series, x, y, columns=1), width=300, height=200)
 
     note = say(
         "Each curve is the mean forecast over the training rows as one indicator changes and the rest stay."

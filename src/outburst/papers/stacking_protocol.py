@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from outburst.arrays import Floats
+from outburst.errors import InputError
 from outburst.evaluation.no_skill import no_skill_scores
 from outburst.evaluation.parallel import run_jobs
 from outburst.evaluation.scores import scores_of
 from outburst.files import Source
 from outburst.language import say
-from outburst.learning.methods import check_settings
 from outburst.papers.records import paper_folds, paper_records, records_json, simulated_sheet
 from outburst.papers.stacking_orders import MODELS, Experiment, Forecasts, Protocol, Published
 from outburst.progress import Progress, silent
@@ -98,7 +98,14 @@ def reproduce_stacking(
     protocol: Protocol | None = None,
 ) -> SecondPaper:
     fitting, protocol = fitting or FitOptions(), protocol or Protocol()
-    check_settings(MODELS, fitting.settings)
+    if fitting.settings:
+        raise InputError(
+            say(
+                "The second paper's protocol has fixed settings, so {parameters} cannot be set. Use compare "
+                "or train.",
+                parameters=list(fitting.settings),
+            )
+        )
     if source is None:
         cases = simulate_mines(seed=fitting.seed)
         # The paper's errors show that its target is a level.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from outburst.arrays import Floats, Mask
-from outburst.evaluation.metrics import BAND, roc_auc
+from outburst.evaluation.metrics import roc_auc
 from outburst.language import Setting, Text, say
 from outburst.learning.learners import standard_scale
 from outburst.learning.registry import REGISTRY
@@ -21,9 +21,10 @@ from outburst.report.charts import (
     confusion_squares,
     lines,
     number,
-    observed_against_predicted,
 )
 from outburst.report.document import Block, Bullets, Document, Figure, Grid, Paragraph, Section
+from outburst.report.methods import methods_list
+from outburst.report.scores import agreement_chart
 from outburst.report.wording import findings_section, percent, provenance_section
 
 _RUNS = {
@@ -49,6 +50,7 @@ def second_paper_document(result: SecondPaper) -> Document:
             Section(say("Observed against predicted (the paper's Fig. 6 and 7)"), _agreement(result)),
             Section(say("Grades and groups (the paper's Tables 3 and 4)"), _grades(result)),
             Section(say("Every model on every group (the paper's Table 5)"), _results(result)),
+            Section(say("The methods"), [methods_list(MODELS)], in_terminal=False),
             findings_section(records.findings),
             provenance_section(records.tables, (say("Seed"), result.seed)),
         ],
@@ -181,7 +183,9 @@ def _agreement(result: SecondPaper) -> list[Block]:
     def draw(run: Run) -> Spec:
         if labels := result.records.target.labels:
             return confusion_squares(labels, run.scores["stacking"]["confusion"])
-        return observed_against_predicted(run.observed, run.forecasts["stacking"], BAND)
+        return agreement_chart(
+            result.records.target, run.observed, run.forecasts["stacking"], REGISTRY["stacking"].title
+        )
 
     return [Figure(f"predicted-{name}", _RUNS[name], partial(draw, run)) for name, run in result.runs.items()]
 
@@ -228,7 +232,7 @@ def _results(result: SecondPaper) -> list[Block]:
             category("x", say("Group"), axis={"labelAngle": 0}),
             number("y", "MSE", scale={"domain": [0, top]}),
         )
-        return chart(lines(series, x, y, columns=3), width=300, height=200)
+        return chart(lines(series, x, y, columns=1), width=300, height=200)
 
     figures = [
         Figure(f"errors-{name}", _RUNS[name], partial(draw, runs)) for name, runs in result.by_group.items()

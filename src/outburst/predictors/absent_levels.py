@@ -29,3 +29,6 @@ class AmongLevels(Predictor, kind="among_levels"):
 
     def certifies(self, directions: Ints) -> bool:
         return self.inner.certifies(directions)
+
+    def columns_kept(self, count: int) -> Ints:
+        return self.inner.columns_kept(count)

@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+import numpy as np
+
 from outburst.arrays import Floats, Ints
 
 
@@ -32,3 +34,7 @@ class Predictor(Part):
     def certifies(self, directions: Ints) -> bool:
         """Whether the arrays prove that no output ever moves against ``directions`` (+1, -1, 0 for free)."""
         return False
+
+    def columns_kept(self, count: int) -> Ints:
+        """Which of ``count`` columns it reads: all, unless the method selected among them."""
+        return np.arange(count)

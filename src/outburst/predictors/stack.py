@@ -26,3 +26,6 @@ class Stack(Predictor, kind="stack"):
         blocks = (rows[:, self.columns] for rows in np.array_split(X, len(X) // ROWS_AT_ONCE + 1))
         forecasts = (np.column_stack([learner.predict(rows) for learner in self.lower]) for rows in blocks)
         return np.concatenate([self.upper.predict(forecast) for forecast in forecasts])
+
+    def columns_kept(self, count: int) -> Ints:
+        return self.columns

@@ -25,6 +25,7 @@ def titled(quantity: Quantity) -> Text:
 
 def behaviour_sections(model: Model, behaviour: Behaviour) -> list[Section]:
     inputs, ranked = model.card.inputs, np.argsort(-behaviour.importance, kind="stable")
+    ranked = ranked[np.isin(ranked, model.forecaster.predictor.columns_kept(len(inputs)))]
     names, shares = [inputs[place].title for place in ranked], behaviour.importance[ranked]
     caption = say("Each indicator's share of the change in the forecast when its values are shuffled.")
     importance = Figure(

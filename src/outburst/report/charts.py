@@ -19,7 +19,13 @@ _THEME = {
     "font": '"Segoe UI", "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", sans-serif',
     "view": {"stroke": None},
     "axis": {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 400, "gridColor": "#e9ecef"},
-    "legend": {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": 400, "labelLimit": 260},
+    "legend": {
+        "labelFontSize": 11,
+        "titleFontSize": 12,
+        "titleFontWeight": 400,
+        "labelLimit": 260,
+        "layout": {"bottom": {"direction": "vertical", "margin": 3}},
+    },
     "range": {"category": [BLUE, AMBER, GREEN, RED, "#7b4fa3", GREY, "#2a9d9f", "#a0522d"]},
 }
 
@@ -74,7 +80,7 @@ def dots_with_intervals(
 
     def at(field: str) -> Spec:
         return {
-            "y": category("name"),
+            "y": category("name", axis={"labelLimit": 260}),
             "x": number(field, title, **axis),
             "color": category("colour", scale=None),
         }
@@ -139,22 +145,34 @@ def confusion_squares(labels: Sequence[Text], counts: ArrayLike) -> Spec:
     )
 
 
-def observed_against_predicted(observed: ArrayLike, predicted: ArrayLike, band: float = 0.0) -> Spec:
-    """A scatter about the line of equality, with a band such as ±15%."""
+def observed_against_predicted(
+    observed: ArrayLike, predicted: ArrayLike, titles: tuple[Text, Text], method: Text, band: float
+) -> Spec:
+    """A scatter about the line of equality, with a band such as ±15%. ``titles`` are the two axes'."""
     observed, predicted = np.asarray(observed, dtype=float), np.asarray(predicted, dtype=float)
     # Thinned evenly along the observed values, so that the largest stays in.
     spaced = np.linspace(0, len(observed) - 1, min(len(observed), MOST_POINTS)).astype(int)
     kept = np.argsort(observed)[spaced]
     ends = np.array([min(observed.min(), predicted.min()), max(observed.max(), predicted.max())])
     scale = {"domain": ends.tolist(), "nice": True, "zero": False}
-    axes = {"x": number("x", say("Observed"), scale=scale), "y": number("y", say("Predicted"), scale=scale)}
-    spread = data(x=ends, y=ends * (1 - band), top=ends * (1 + band))
+    axes = {"x": number("x", titles[0], scale=scale), "y": number("y", titles[1], scale=scale)}
+
+    def keyed(channel: str, colour: str, symbol: str) -> Spec:
+        """Each layer has a legend of its own, so that its key looks like its mark."""
+        legend = {"orient": "bottom", "symbolType": symbol}
+        return axes | {channel: category("name", scale={"range": [colour]}, legend=legend)}
+
+    within = say("Within ±{share}", share=f"{band:.0%}")
+    spread = data(x=ends, y=ends * (1 - band), top=ends * (1 + band), name=[within] * 2)
+    equality = data(x=ends, y=ends, name=[say("Forecast = observed")] * 2)
+    points = data(x=observed[kept], y=predicted[kept], name=[method] * len(kept))
     return chart(
-        layer("area", spread, axes | {"y2": {"field": "top"}}, color=GREY, opacity=0.15, clip=True),
-        layer("line", data(x=ends, y=ends), axes, color=GREY, strokeWidth=1),
-        layer("circle", data(x=observed[kept], y=predicted[kept]), axes, color=BLUE, opacity=0.55, size=28),
+        layer("area", spread, keyed("fill", "#e4e6e9", "square") | {"y2": {"field": "top"}}, clip=True),
+        layer("line", equality, keyed("stroke", GREY, "stroke"), strokeWidth=1),
+        layer("circle", points, keyed("color", BLUE, "circle"), opacity=0.55, size=28),
         width=300,
         height=300,
+        resolve={"scale": dict.fromkeys(("fill", "stroke", "color"), "independent")},
     )
 
 

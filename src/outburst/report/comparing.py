@@ -1,24 +1,28 @@
 """The result of ``compare``."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from outburst.assessment.alarm import threshold_name
 from outburst.evaluation.clustered import count_groups
 from outburst.evaluation.standings import NO_SKILL
-from outburst.language import Setting, Text, say
+from outburst.language import Text, say
+from outburst.learning.registry import method_title
 from outburst.report.charts import (
     AMBER,
     BLUE,
     GREY,
     RED,
+    Spec,
     confusion_squares,
     dots_with_intervals,
     rates_with_intervals,
     roc_chart,
 )
 from outburst.report.document import Block, Bullets, Document, Figure, Grid, Paragraph, Section
+from outburst.report.methods import methods_list
 from outburst.report.scores import agreement_block, in_unit
 from outburst.report.wording import findings_section, percent, provenance_section
 from outburst.workflows.compare import RULES, MethodComparison
@@ -63,22 +67,25 @@ _BOTH: list[_Column] = [
 def comparison_document(comparison: MethodComparison) -> Document:
     records = comparison.records
     leader = next(name for name in comparison.scores if name not in _BASELINES)
+    questions = [Paragraph(question.finding.message, "amber") for question in records.questions]
+    methods = [each for each in comparison.entrants.values() if isinstance(each, str)]
     facts: list[tuple[Text, object]] = [
         (say("Inputs"), [quantity.header for quantity in records.inputs]),
         (say("Seed"), comparison.seed),
     ]
     return Document(
         say("Methods compared: {target}", target=records.target.title),
-        [*_conclusion(comparison), _scores_grid(comparison)],
+        [*_conclusion(comparison), *questions, _scores_grid(comparison)],
         [
             Section(say("Error of each method"), [_error_figure(comparison)]),
             Section(say("Missed outbursts and false alarms"), _alarm_blocks(comparison)),
             Section(say("ROC curves"), _roc_blocks(comparison), in_terminal=False),
             Section(
-                say("Observed and forecast: {method}", method=leader),
-                [agreement_block(records.target, *comparison.held_out(leader))],
+                say("Observed and forecast: {method}", method=_name(comparison, leader)),
+                [_agreement(comparison, leader)],
             ),
             Section(say("Confusion matrices"), _confusion_figures(comparison), in_terminal=False),
+            Section(say("The methods"), [methods_list(methods)] if methods else [], in_terminal=False),
             Section(say("How the methods were scored"), [Bullets(_notes(comparison))]),
             findings_section(comparison.findings),
             provenance_section(records.tables, *facts),
@@ -87,7 +94,22 @@ def comparison_document(comparison: MethodComparison) -> Document:
     )
 
 
-def _name(method: str) -> Text:
+def agreement_figures(comparison: MethodComparison) -> list[Figure]:
+    """Observed against forecast amounts for every method. The report itself shows only the best one's."""
+    blocks = {name: _agreement(comparison, name) for name in comparison.ranking if name != NO_SKILL}
+    return [
+        replace(each, name=f"{each.name}-{name}") for name, each in blocks.items() if isinstance(each, Figure)
+    ]
+
+
+def _agreement(comparison: MethodComparison, method: str) -> Block:
+    return agreement_block(comparison.records.target, *comparison.held_out(method), _name(comparison, method))
+
+
+def _name(comparison: MethodComparison, method: str) -> Text:
+    """In words, unless the user gave the name."""
+    if comparison.entrants.get(method) == method:
+        return method_title(method)
     return _BASELINES.get(method, method)
 
 
@@ -96,25 +118,29 @@ def _forecasters(comparison: MethodComparison) -> dict[str, dict[str, Any]]:
 
 
 def _conclusion(comparison: MethodComparison) -> list[Block]:
-    best, level = comparison.best, [_name(name) for name in comparison.level_with_best]
+    best, level = comparison.best, [_name(comparison, name) for name in comparison.level_with_best]
     if not any(scores["beats_no_skill"] for scores in comparison.scores.values()):
         text = say("No method was shown to do better than no skill. The order below may be chance.")
         return [Paragraph(text, "amber")]
     if level:
         text = say(
             "{best} has the least error, but these records cannot tell it apart from: {others}.",
-            best=_name(best),
+            best=_name(comparison, best),
             others=level,
         )
         return [Paragraph(text)]
-    return [Paragraph(say("{best} has the least error, by more than chance explains.", best=_name(best)))]
+    return [
+        Paragraph(
+            say("{best} has the least error, by more than chance explains.", best=_name(comparison, best))
+        )
+    ]
 
 
 def _scores_grid(comparison: MethodComparison) -> Grid:
     target = comparison.records.target
     columns = (_LEVELS if target.labels else _AMOUNTS) + _BOTH
     rows = [
-        [_name(name), *(shown(scores[key]) for key, _, shown in columns), _skill(name, scores)]
+        [_name(comparison, name), *(shown(scores[key]) for key, _, shown in columns), _skill(name, scores)]
         for name, scores in _forecasters(comparison).items()
     ]
     titles = [in_unit(str(title), target) if key in ("rmse", "mae") else title for key, title, _ in columns]
@@ -137,7 +163,7 @@ def _error_figure(comparison: MethodComparison) -> Figure:
     return Figure(
         "errors",
         say("Lower is better. Lines span 95% intervals. Blue: the best, and those not told apart from it."),
-        lambda: dots_with_intervals([*map(_name, rows)], errors, spans, colours, axis),
+        lambda: dots_with_intervals([_name(comparison, name) for name in rows], errors, spans, colours, axis),
     )
 
 
@@ -152,17 +178,29 @@ def _roc_blocks(comparison: MethodComparison) -> list[Block]:
         "diagonal is no skill.",
         event=threshold_name(target, 0 if target.quiet else 1),
     )
-    named = {
-        f"{name} ({curve['area']:.2f})": (curve["false_alarm_rate"], curve["detection_rate"])
-        for name, curve in curves.items()
-    }
-    return [Figure("roc", caption, partial(roc_chart, named))]
+
+    def draw() -> Spec:
+        return roc_chart(
+            {
+                f"{_name(comparison, name)} ({curve['area']:.2f})": (
+                    curve["false_alarm_rate"],
+                    curve["detection_rate"],
+                )
+                for name, curve in curves.items()
+            }
+        )
+
+    return [Figure("roc", caption, draw)]
 
 
 def _confusion_figures(comparison: MethodComparison) -> list[Block]:
     labels = comparison.records.target.labels or (say("No outburst"), say("Outburst"))
     return [
-        Figure(f"confusion-{name}", name, partial(confusion_squares, labels, scores["confusion"]))
+        Figure(
+            f"confusion-{name}",
+            _name(comparison, name),
+            partial(confusion_squares, labels, scores["confusion"]),
+        )
         for name, scores in comparison.scores.items()
         if scores.get("confusion") and name not in _BASELINES
     ]
@@ -173,13 +211,18 @@ def _alarm_blocks(comparison: MethodComparison) -> list[Block]:
     if not rows:
         return []
     kinds = [("missed", say("Missed outbursts"), RED), ("false_alarms", say("False alarms"), AMBER)]
-    cells = [[_name(name), *(_count(scores[key]) for key, *_ in kinds)] for name, scores in rows.items()]
+    cells = [
+        [_name(comparison, name), *(_count(scores[key]) for key, *_ in kinds)]
+        for name, scores in rows.items()
+    ]
     blocks: list[Block] = [Grid("alarms", [say("Method"), *(title for _, title, _ in kinds)], cells)]
     blocks += [Paragraph(note, "note") for note in _alarm_notes(comparison)]
     for key, title, colour in kinds:
         shares = [scores[key] for scores in rows.values()]
         if shares[0]["of"] and len(rows) > 1:
-            spec = partial(rates_with_intervals, [*map(_name, rows)], shares, title, colour)
+            spec = partial(
+                rates_with_intervals, [_name(comparison, name) for name in rows], shares, title, colour
+            )
             blocks.append(Figure(key, say("Each line spans the 95% confidence interval."), spec))
     return blocks
 
@@ -201,14 +244,6 @@ def _alarm_notes(comparison: MethodComparison) -> list[Text]:
     target = comparison.records.target
     if not target.quiet:
         notes: list[Text] = [say("Every record is taken to be an outburst, so only the rules can miss one.")]
-        if target.labels:
-            notes.append(
-                say(
-                    "If {level} means no outburst, say so with {setting}.",
-                    level=target.labels[0],
-                    setting=Setting("no_outburst", target.labels[0]),
-                )
-            )
     elif target.labels:
         notes = [say("A method forecasts an outburst when it finds one at least as likely as none.")]
     else:
@@ -235,8 +270,8 @@ def _notes(comparison: MethodComparison) -> list[Text]:
     holdout, repeats = comparison.holdout, comparison.repeats
     notes: list[Text] = [
         say(
-            "Rows: {rows}. Folds: {folds}. Repeats: {repeats}. Every method had the same folds, and rows "
-            "with the same inputs stayed together.",
+            "Rows: {rows}. Folds: {folds}. Repeats: {repeats}. Every method had the same folds, and repeated "
+            "records stayed together.",
             rows=len(comparison.records.y),
             folds=len(comparison.folds) // repeats,
             repeats=repeats,

@@ -1,6 +1,7 @@
 """Scores in words and tables, for ``train`` and ``score``."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from outburst.arrays import Floats
@@ -10,7 +11,8 @@ from outburst.language import Text, say, show
 from outburst.model import Model
 from outburst.model.cautions import MISS_RATE
 from outburst.model.schema import Target
-from outburst.report.charts import observed_against_predicted
+from outburst.report.behaviour import titled
+from outburst.report.charts import Spec, observed_against_predicted
 from outburst.report.document import Block, Figure, Grid, Paragraph
 from outburst.report.wording import percent
 
@@ -138,12 +140,20 @@ def caution_blocks(model: Model) -> list[Block]:
     return blocks
 
 
-def agreement_block(target: Target, y: Floats, estimates: Floats) -> Block:
+def agreement_block(target: Target, y: Floats, estimates: Floats, method: Text) -> Block:
     """Observed against forecast: a scatter for amounts, a confusion matrix for levels."""
     if target.labels:
         return confusion_grid(target.labels, scores_of(y, estimates)["confusion"])
     caption = say("Rows that the fit never saw. The band is ±15%.")
-    return Figure("observed-predicted", caption, lambda: observed_against_predicted(y, estimates, BAND))
+    return Figure("observed-predicted", caption, partial(agreement_chart, target, y, estimates, method))
+
+
+def agreement_chart(target: Target, y: Floats, estimates: Floats, method: Text) -> Spec:
+    titles = (
+        say("Observed: {amount}", amount=titled(target)),
+        say("Forecast: {amount}", amount=titled(target)),
+    )
+    return observed_against_predicted(y, estimates, titles, method, BAND)
 
 
 def confusion_grid(labels: Sequence[Text], counts: Sequence[Sequence[int]]) -> Grid:

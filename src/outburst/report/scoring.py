@@ -1,6 +1,7 @@
 """The result of ``score``."""
 
 from outburst.language import say
+from outburst.learning.registry import method_title
 from outburst.report.assessing import origin_section
 from outburst.report.document import Bullets, Document, Paragraph, Section
 from outburst.report.scores import (
@@ -38,7 +39,12 @@ def scoring_document(scoring: Scoring) -> Document:
         ],
         [
             Section(
-                say("Observed and forecast"), [agreement_block(card.target, scoring.y, scoring.estimates)]
+                say("Observed and forecast"),
+                [
+                    agreement_block(
+                        card.target, scoring.y, scoring.estimates, method_title(card.provenance.method)
+                    )
+                ],
             ),
             findings_section(scoring.findings),
             origin_section(scoring.assessment),

@@ -6,11 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from outburst.assessment.behaviour import Behaviour
-from outburst.language import Text, say
+from outburst.language import Bilingual, Text, say
+from outburst.learning.registry import method_title
 from outburst.model import Model
+from outburst.model.schema import BLANKS_UNKNOWN, QUIET_LEVEL_UNKNOWN, Input
 from outburst.model.trained import CONFIDENCE
 from outburst.report.behaviour import behaviour_sections, titled
 from outburst.report.document import Block, Bullets, Document, Facts, Grid, Paragraph, Section
+from outburst.report.methods import loss_terms, methods_list
 from outburst.report.scores import (
     agreement_block,
     caution_blocks,
@@ -24,6 +27,8 @@ from outburst.report.wording import percent
 from outburst.workflows.train import Training
 
 _DIRECTIONS = {1: say("+ raises the forecast"), -1: say("− lowers the forecast"), 0: say("free")}
+# Without a certificate, a direction is only what the physics leads one to expect.
+_EXPECTATIONS = {1: say("+ expected to raise it"), -1: say("− expected to lower it"), 0: say("free")}
 
 
 def training_document(training: Training) -> Document:
@@ -32,18 +37,18 @@ def training_document(training: Training) -> Document:
 
 def model_document(model: Model, behaviour: Behaviour, findings: Sequence[object]) -> Document:
     card = model.card
-    own = [(name, value) for name, value in card.details.items() if name != "violation_rate"]
+    method = card.provenance.method
     return Document(
         say(
-            "Model {id}: {target}, by the {method} method",
+            "Model {id}: {target}. Method: {method}",
             id=model.id,
             target=card.target.title,
-            method=card.provenance.method,
+            method=method_title(method),
         ),
         model_blocks(model),
         [
             Section(say("Inputs"), [_inputs_grid(model)]),
-            Section(say("Loss terms"), [Facts(own)] if own else []),
+            Section(say("The method"), [methods_list([method]), *loss_terms(card.details)]),
             Section(say("Observed and forecast"), _agreement_blocks(model)),
             *behaviour_sections(model, behaviour),
             Section(say("Findings in the data"), [Bullets(findings)] if findings else []),
@@ -68,6 +73,10 @@ def model_blocks(model: Model) -> list[Block]:
     grid = scores_grid(card.target, [(say("This model"), scores), (baseline, validation.no_skill)])
     return [
         Paragraph(headline),
+        *(
+            Paragraph(Bilingual(note.en, note.zh), "amber")
+            for note in card.noted(QUIET_LEVEL_UNKNOWN, BLANKS_UNKNOWN)
+        ),
         *caution_blocks(model),
         *(Paragraph(text, "amber" if worrying else "plain") for text, worrying in _remarks(model)),
         *warning_figures(model, scores),
@@ -90,6 +99,13 @@ def _remarks(model: Model) -> list[tuple[Text, bool]]:
             rate=percent(rate),
         )
         remarks.append((text, False))
+    if dropped := [each.title for each in card.inputs if each not in model.inputs_kept]:
+        text = say(
+            "Grey selection kept {kept}. It dropped {dropped}, on which the forecast does not depend.",
+            kept=[each.title for each in model.inputs_kept],
+            dropped=dropped,
+        )
+        remarks.append((text, False))
     if model.confidence < CONFIDENCE:
         remarks.append(
             (say("So few independent rows allow only {level} ranges.", level=percent(model.confidence)), True)
@@ -108,19 +124,24 @@ def _agreement_blocks(model: Model) -> list[Block]:
     target, cases = model.card.target, model.card.cases
     if target.labels:
         return [confusion_grid(target.labels, model.card.validation.scores["confusion"])]
-    return (
-        [agreement_block(target, np.array(cases.outcomes), np.array(cases.held_out))]
-        if cases.held_out
-        else []
-    )
+    if not cases.held_out:
+        return []
+    method = method_title(model.card.provenance.method)
+    return [agreement_block(target, np.array(cases.outcomes), np.array(cases.held_out), method)]
 
 
 def _inputs_grid(model: Model) -> Grid:
     ends = zip(model.card.inputs, model.forecaster.low.tolist(), model.forecaster.high.tolist(), strict=True)
-    rows = [[titled(each), each.header, _DIRECTIONS[each.direction], low, high] for each, low, high in ends]
+    rows = [[titled(each), each.header, _effect(model, each), low, high] for each, low, high in ends]
     return Grid(
         "inputs", [say("Indicator"), say("Column"), say("Direction"), say("Lowest"), say("Highest")], rows
     )
+
+
+def _effect(model: Model, quantity: Input) -> Text:
+    if quantity not in model.inputs_kept:
+        return say("dropped: no effect")
+    return (_DIRECTIONS if model.forecaster.certified else _EXPECTATIONS)[quantity.direction]
 
 
 def _provenance(model: Model) -> Facts:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from outburst.findings import Finding
-from outburst.language import Setting, say
+from outburst.language import say
 from outburst.learning.methods import Fit
-from outburst.model.schema import Target
 from outburst.training.records import Records
 
 # An estimator's attribute that lists rows, and what became of them. A row gets the first that applies.
@@ -18,20 +17,13 @@ _SUSPECTS = {
 }
 
 
-def fit_findings(records: Records, fit: Fit, target: Target) -> list[Finding]:
+def fit_findings(records: Records, fit: Fit) -> list[Finding]:
     findings = []
     named = np.zeros(len(records.y), dtype=bool)
     for attribute, message in _SUSPECTS.items():
         rows = np.array(getattr(fit.estimator, attribute, ()), dtype=np.int64)
         findings += records.point_out("suspect", message, rows[~named[rows]])
         named[rows] = True
-    if target.about_outbursts and not target.quiet and target.labels:
-        message = say(
-            "If {level} means no outburst, say so with {setting}.",
-            level=target.labels[0],
-            setting=Setting("no_outburst", target.labels[0]),
-        )
-        findings.append(Finding("no_quiet_level", message))
     for quantity, stray in zip(records.inputs, fit.forecaster.outside(records.X).T, strict=True):
         message = say(
             "{column}: too far from all other values to count towards the training range. Check it.",

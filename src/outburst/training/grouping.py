@@ -48,9 +48,17 @@ class Grouping:
     long_faces: int
 
 
-def group_rows(tables: Sequence[Table], kept: Ints, X: Floats, y: Floats, target: Target) -> Grouping:
-    """``kept`` indexes the rows of ``tables`` laid end to end, and ``X`` and ``y`` are those rows'."""
+def group_rows(
+    tables: Sequence[Table], kept: Ints, X: Floats, y: Floats, target: Target, stated: Ints | None = None
+) -> Grouping:
+    """``kept`` indexes the rows of ``tables`` laid end to end, and ``X`` and ``y`` are those rows'.
+
+    Where a sheet names no faces, they are guessed from its order, but never across the ``stated`` groups.
+    """
     places = pl.concat(_places(table, number) for number, table in enumerate(tables))[kept]
+    named = any(table.find("face") for table in tables)
+    if stated is not None and not named:
+        places = places.with_columns(face=pl.concat_str("face", pl.Series(stated), separator="\t"))
     faces, tests = _numbered(places, "face"), _numbered(places, "table", "face", "test")
     if count_groups(tests) < FEWEST_TESTS:
         tests = np.arange(len(y))
@@ -64,7 +72,6 @@ def group_rows(tables: Sequence[Table], kept: Ints, X: Floats, y: Floats, target
         successive = faces if whole else clumps
     repeats = _copies(X, y), *_repeated_outcomes(X, y, successive, target)
     groups = linked(blocks, *repeats)
-    named = any(table.find("face") for table in tables)
     cut = named and count_groups(linked(faces, groups)) < count_groups(groups)
     return Grouping(linked(tests, *repeats), groups, count_groups(faces) if cut else 0)
 

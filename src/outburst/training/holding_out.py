@@ -13,7 +13,7 @@ from outburst.findings import Finding
 from outburst.language import say
 from outburst.model.labels import folded
 from outburst.reading import Column
-from outburst.training.grouping import FEWEST_FACES, Grouping
+from outburst.training.grouping import FEWEST_FACES, Grouping, group_rows
 from outburst.training.records import Records
 
 FEWEST_TO_FIT = 4
@@ -33,10 +33,11 @@ def regrouped(records: Records, holdout: Holdout) -> Records:
     """The user's groups are the independent ones, if they are enough to calibrate on. A few mines are not."""
     if not holdout.group:
         return records
-    groups = linked(records.groups, _groups(records, holdout.group))
-    if count_groups(groups) < FEWEST_FACES:
-        return records
-    return replace(records, stated_grouping=Grouping(records.grouping.tests, groups, 0))
+    stated = _groups(records, holdout.group)
+    grouping = group_rows(records.tables, records.kept, records.X, records.y, records.target, stated)
+    if count_groups(groups := linked(grouping.groups, stated)) >= FEWEST_FACES:
+        grouping = Grouping(grouping.tests, groups, 0)
+    return replace(records, stated_grouping=grouping)
 
 
 def folds_for(records: Records, holdout: Holdout, seed: int) -> tuple[list[Fold], list[Finding]]:
@@ -49,10 +50,10 @@ def folds_for(records: Records, holdout: Holdout, seed: int) -> tuple[list[Fold]
         units = _with_equal_inputs(records, records.grouping.tests)
         folds = forward_in_time(units, _times(records, holdout.time), holdout.folds)
     else:
-        units = linked(records.groups, _groups(records, holdout.group)) if holdout.group else records.groups
+        units = _units(records, holdout.group)
         strata = records.y if records.level_count else (records.y > 0) & records.target.quiet
         repeats = holdout.repeats or (3 if rows <= 200 else 2 if rows <= 1000 else 1)
-        folds = deal_folds(_with_equal_inputs(records, units), strata, holdout.folds, repeats, seed)
+        folds = deal_folds(units, strata, holdout.folds, repeats, seed)
     folds = [fold for fold in folds if len(fold.train) >= FEWEST_TO_FIT]
     if not folds:
         raise InputError(
@@ -65,6 +66,26 @@ def folds_for(records: Records, holdout: Holdout, seed: int) -> tuple[list[Fold]
     return folds, records.point_out("not_scored", message, untested)
 
 
+def _units(records: Records, name: str | None) -> Ints:
+    """The rows that are held out together. The column ``name`` may state groups, such as mines.
+
+    Stated groups are joined if they share a face or a whole record, but not for sharing a reading.
+    """
+    if not name:
+        return _with_equal_inputs(records, records.groups)
+    stated = _groups(records, name)
+    units = linked(records.groups, stated)
+    if count_groups(units) == 1 < count_groups(stated):
+        raise InputError(
+            say(
+                "The groups of {column} cannot be held out apart: they all share faces or repeated records. "
+                "Choose a column that keeps each face whole, or remove the repeats.",
+                column=name,
+            )
+        )
+    return units
+
+
 def _with_equal_inputs(records: Records, units: Ints) -> Ints:
     """Rows with equal inputs join their units, unless readings are so coarse that it would chain them all."""
     copies = distinct_rows(records.X)
@@ -72,13 +93,13 @@ def _with_equal_inputs(records: Records, units: Ints) -> Ints:
     return joined if 2 * count_groups(joined) > min(count_groups(units), count_groups(copies)) else units
 
 
-def _groups(records: Records, name: str) -> Any:
-    """Names that differ only in case, width or spacing are one group."""
+def _groups(records: Records, name: str) -> Ints:
+    """A number for each record. Names that differ only in case, width or spacing are one group."""
     labels = records.select(
         [table.column(name).labels().fill_null("").to_numpy() for table in records.tables]
     )
     _refuse_gaps(records, name, labels == "")
-    return np.array([folded(label) for label in labels])
+    return np.unique([folded(label) for label in labels], return_inverse=True)[1]
 
 
 def _times(records: Records, name: str) -> Any:

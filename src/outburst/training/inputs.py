@@ -20,9 +20,7 @@ from outburst.training.options import FitOptions
 _SIGNS: dict[str, Literal[-1, 0, 1]] = {"+": 1, "+1": 1, "1": 1, "-": -1, "-1": -1, "−": -1, "0": 0}
 
 
-def candidate_columns(
-    tables: Sequence[Table], target: Target, options: FitOptions, findings: list[Finding]
-) -> list[Column]:
+def candidate_columns(tables: Sequence[Table], target: Target, options: FitOptions) -> list[Column]:
     if options.columns:
         chosen = {(column := _anywhere(tables, name)).name: column for name in options.columns}
         if target.name in chosen:
@@ -36,19 +34,16 @@ def candidate_columns(
         for column in table.columns
         if column.name != target.name
     }
-    if unused := [
-        column.header for column in columns.values() if column.indicator is None and column.kind == "number"
-    ]:
-        message = say(
-            "Not used: {columns}. To use one, name it in {setting}, or say what it is with {second}.",
-            columns=unused,
-            setting=Setting("columns"),
-            second=Setting("map", KEY, of=HEADER),
-        )
-        findings.append(Finding("unused", message))
     return _in_fixed_order(
         each for each in columns.values() if each.indicator and each.indicator.role == "input"
     )
+
+
+def could_be_input(column: Column) -> bool:
+    """An indicator, unknown numbers, or any other measurement; but no name, date or outcome."""
+    if (indicator := column.indicator) is None:
+        return column.kind == "number"
+    return indicator.role == "input" or (indicator.role == "context" and bool(indicator.unit))
 
 
 def _in_fixed_order(columns: Iterable[Column]) -> list[Column]:

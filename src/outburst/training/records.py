@@ -12,19 +12,21 @@ from outburst.arrays import Floats, Ints, Mask
 from outburst.errors import InputError
 from outburst.files import Source
 from outburst.findings import Finding
-from outburst.language import Message, Setting, say
-from outburst.model.schema import LARGEST_VALUE, Input, Target
+from outburst.language import HEADER, KEY, Message, Setting, say
+from outburst.model.schema import BLANKS_QUIET, BLANKS_UNKNOWN, LARGEST_VALUE, Input, Target
 from outburst.reading import ReadOptions, Table
 from outburst.training.grouping import Grouping, group_rows
 from outburst.training.inputs import (
     as_input,
     candidate_columns,
     check_directions,
+    could_be_input,
     input_cells,
     refuse_no_inputs,
 )
 from outburst.training.options import FitOptions
-from outburst.training.targets import choose_target, outcomes_of
+from outburst.training.questions import OutcomeQuestion, open_questions
+from outburst.training.targets import BLANKS_TAKEN_AS_QUIET, blank_outcomes, choose_target, outcomes_of
 
 FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 8, 500_000, 200
 # The first paper drops what is more than a fifth missing.
@@ -46,6 +48,7 @@ class Records:
     kept: Ints
     findings: list[Finding]
     stated_grouping: Grouping | None = None
+    questions: Sequence[OutcomeQuestion] = ()
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -69,8 +72,7 @@ class Records:
             column.header
             for table in self.tables
             for column in table.columns
-            if column.name not in used
-            and (column.indicator.role == "input" if column.indicator else column.kind == "number")
+            if column.name not in used and could_be_input(column)
         )
         return tuple(sorted(set(headers)))
 
@@ -136,15 +138,46 @@ def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
         replace(f, source=table.source if several else None) for table in tables for f in table.findings
     ]
     target = choose_target(tables, options, findings)
-    y = np.concatenate([outcomes_of(target, table) for table in tables])
-    usable = ~np.isnan(y)
-    findings += _point_out(tables, "skipped", say("Rows with no outcome are skipped."), ~usable, target.name)
-    inputs, values = [], []
-    for column in candidate_columns(tables, target, options, findings):
+    y = _outcomes(tables, target, options, findings)
+    inputs, X, usable = _inputs(tables, target, options, ~np.isnan(y), findings)
+    empty = usable & np.isnan(X).all(axis=1)
+    findings += _point_out(tables, "skipped", say("Rows with none of the inputs are skipped."), empty, None)
+    kept, questions = np.flatnonzero(usable & ~empty), open_questions(tables, options)
+    records = Records(tables, inputs, target, X[kept], y[kept], kept, findings, questions=questions)
+    _refuse_unlearnable(records)
+    records = _with_present_levels(records)
+    for quantity, gaps in zip(inputs, np.isnan(records.X).T, strict=True):
+        message = say("{column}: gaps are filled from the training rows.", column=quantity.header)
+        findings += records.point_out("filled", message, gaps, quantity.name)
+    findings += [*_about_unused(records.unused), *(question.finding for question in questions)]
+    return records
+
+
+def _outcomes(
+    tables: Sequence[Table], target: Target, options: FitOptions, findings: list[Finding]
+) -> Floats:
+    """For the rows of all ``tables`` laid end to end, with NaN where the outcome is not known."""
+    blanks_quiet = options.blank_outcome == "quiet"
+    y = np.concatenate([outcomes_of(target, table, blanks_quiet) for table in tables])
+    if blanks_quiet:
+        blank = np.concatenate([blank_outcomes(target, table) for table in tables])
+        findings += _point_out(tables, BLANKS_QUIET, BLANKS_TAKEN_AS_QUIET, blank, target.name)
+    findings += _point_out(
+        tables, "skipped", say("Rows with no outcome are skipped."), np.isnan(y), target.name
+    )
+    return y
+
+
+def _inputs(
+    tables: Sequence[Table], target: Target, options: FitOptions, known: Mask, findings: list[Finding]
+) -> tuple[tuple[Input, ...], Floats, Mask]:
+    """The inputs, their values, and which of the rows with a ``known`` outcome have enough of them."""
+    inputs, values, usable = [], [], known.copy()
+    for column in candidate_columns(tables, target, options):
         quantity = as_input(tables, column, target, options, findings)
         cells = np.concatenate([input_cells(quantity, table) for table in tables])
         missing = np.isnan(cells)
-        if (missing & ~np.isnan(y)).sum() > MOST_MISSING * (~np.isnan(y)).sum():
+        if (missing & known).sum() > MOST_MISSING * known.sum():
             if not options.columns:
                 message = say(
                     "{column} is more than 20% missing, so it is not an input. Name it in {setting} "
@@ -164,20 +197,27 @@ def gather_records(tables: Sequence[Table], options: FitOptions) -> Records:
     if not inputs:
         refuse_no_inputs(tables[0], target)
     check_directions(tables, inputs, options)
-    X = np.column_stack(values)
-    empty = usable & np.isnan(X).all(axis=1)
-    findings += _point_out(tables, "skipped", say("Rows with none of the inputs are skipped."), empty, None)
-    kept = np.flatnonzero(usable & ~empty)
-    records = _with_present_outcomes(Records(tables, tuple(inputs), target, X[kept], y[kept], kept, findings))
-    for quantity, gaps in zip(inputs, np.isnan(records.X).T, strict=True):
-        message = say("{column}: gaps are filled from the training rows.", column=quantity.header)
-        findings += records.point_out("filled", message, gaps, quantity.name)
-    return records
+    return tuple(inputs), np.column_stack(values), usable
 
 
-def _with_present_outcomes(records: Records) -> Records:
-    """The records, if they can be learned from, with only the levels that they hold."""
+def _about_unused(headers: Sequence[str]) -> list[Finding]:
+    message = say(
+        "Not used: {columns}. To use one, name it in {setting}, or say what it is with {second}.",
+        columns=headers,
+        setting=Setting("columns"),
+        second=Setting("map", KEY, of=HEADER),
+    )
+    return [Finding("unused", message)] if headers else []
+
+
+def _refuse_unlearnable(records: Records) -> None:
     rows, inputs = records.X.shape
+    outcomes = len(np.unique(records.y))
+    if rows < FEWEST_ROWS or outcomes < 2:
+        # The rows that are lacking may be the very ones that were skipped.
+        for question in records.questions:
+            if question.kind == BLANKS_UNKNOWN:
+                raise InputError(question.finding.message)
     if not FEWEST_ROWS <= rows <= MOST_ROWS or inputs > MOST_INPUTS:
         raise InputError(
             say(
@@ -194,12 +234,19 @@ def _with_present_outcomes(records: Records) -> Records:
         raise InputError(
             say("Row {row} holds a number too large to be a reading.", row=records.rows[huge][0])
         )
+    if outcomes < 2:
+        raise InputError(
+            say(
+                "{column} is the same in every row, so there is nothing to learn.",
+                column=records.target.header,
+            )
+        )
+
+
+def _with_present_levels(records: Records) -> Records:
+    """The target keeps only the levels that the records hold, and is quiet only if some of them are."""
     target, y = records.target, records.y
     present, ranks = np.unique(y, return_inverse=True)
-    if len(present) < 2:
-        raise InputError(
-            say("{column} is the same in every row, so there is nothing to learn.", column=target.header)
-        )
     changes: dict[str, Any] = {"quiet": target.quiet and bool(present[0] == 0)}
     if target.labels:
         changes["labels"], y = tuple(target.labels[int(rank)] for rank in present), ranks.astype(float)

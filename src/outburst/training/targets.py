@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from outburst import catalogue
-from outburst.arrays import Floats
+from outburst.arrays import Floats, Mask
 from outburst.errors import InputError
 from outburst.findings import Finding
 from outburst.language import Placeholder, Setting, say
@@ -16,20 +16,18 @@ from outburst.predictors.absent_levels import MOST_LEVELS
 from outburst.reading import Column, Table
 from outburst.training.options import FitOptions
 
+# The answer that no level means "no outburst".
+NO_LEVEL = "none"
+BLANKS_TAKEN_AS_QUIET = say("A blank or a dash for the outcome is taken as no outburst.")
+# Words such as "not measured" are no blank: they say that the outcome is not known.
+_BLANK_OR_DASH = r"^[\s\p{Pd}−/／\\]*$"
+
 
 def choose_target(tables: Sequence[Table], options: FitOptions, findings: list[Finding]) -> Target:
     column = tables[0].column(options.target) if options.target else _default_column(tables[0])
     columns = [table.column(column.name) for table in tables]
     labels = _levels(columns, options.order)
-    if options.no_outburst and folded(options.no_outburst) not in map(folded, labels[:1]):
-        raise InputError(
-            say(
-                "{setting} must name the lowest of the levels: {labels}.",
-                labels=labels,
-                setting=Setting("no_outburst"),
-            )
-        )
-    stated_quiet = bool(labels) and bool(options.no_outburst or catalogue.means_no_outburst(labels[0]))
+    lowest_is_quiet = _lowest_is_quiet(labels, options.no_outburst)
     if column.indicator:
         about_outbursts = column.indicator.role == "target"
     else:
@@ -37,6 +35,9 @@ def choose_target(tables: Sequence[Table], options: FitOptions, findings: list[F
             not _numeric(labels) and catalogue.order_levels(list(labels))
         )
         about_outbursts = bool(labels and (on_known_scale or options.no_outburst))
+    quiet_blanks = options.blank_outcome == "quiet" and any(_blank(each).any() for each in columns)
+    if labels and quiet_blanks and not lowest_is_quiet:
+        labels, lowest_is_quiet = (_word_for_none(labels), *labels), True
     if not about_outbursts:
         message = say(
             "{column} is not taken as an outburst's size or level, so forecasts carry no warning "
@@ -52,20 +53,56 @@ def choose_target(tables: Sequence[Table], options: FitOptions, findings: list[F
         unit=column.indicator.unit if column.indicator and not labels else "",
         labels=labels,
         about_outbursts=about_outbursts,
-        quiet=about_outbursts and (stated_quiet or not labels),
+        quiet=about_outbursts and (lowest_is_quiet or not labels),
     )
 
 
-def outcomes_of(target: Target, table: Table) -> Floats:
+def _lowest_is_quiet(labels: Sequence[str], no_outburst: str | None) -> bool:
+    if no_outburst and folded(no_outburst) in map(folded, labels[:1]):
+        return True
+    if no_outburst and folded(no_outburst) != NO_LEVEL:
+        raise InputError(
+            say(
+                "{setting} must name the lowest of the levels: {labels}.",
+                labels=labels,
+                setting=Setting("no_outburst"),
+            )
+        )
+    return bool(labels) and catalogue.means_no_outburst(labels[0])
+
+
+def _word_for_none(labels: Sequence[str]) -> str:
+    """A name for the blank outcomes, in the script of the other levels."""
+    if _numeric(labels) and "0" not in labels:
+        return "0"
+    return "none" if all(label.isascii() for label in labels) else "无"
+
+
+def blank_outcomes(target: Target, table: Table) -> Mask:
+    return _blank(column_for(target, table))
+
+
+def _blank(column: Column) -> Mask:
+    return column.text.fill_null("").str.contains(_BLANK_OR_DASH).to_numpy()
+
+
+def outcomes_of(target: Target, table: Table, blanks_quiet: bool = False) -> Floats:
     """Amounts or ranks, NaN where there is none. A level that the target lacks is refused."""
+    outcomes = _ranks(target, table) if target.labels else _amounts(target, table)
+    return np.where(blank_outcomes(target, table), 0.0, outcomes) if blanks_quiet else outcomes
+
+
+def _amounts(target: Target, table: Table) -> Floats:
+    amounts = values_of(target, table)
+    if not target.about_outbursts or not np.isnan(amounts).any():
+        return amounts
+    # An outburst column that says 无 or "none" records a quiet face, not a gap.
+    labels, places = distinct_labels(column_for(target, table))
+    return np.where(np.array([*map(catalogue.means_no_outburst, labels), False])[places], 0.0, amounts)
+
+
+def _ranks(target: Target, table: Table) -> Floats:
     column, outcomes = column_for(target, table), values_of(target, table)
-    if not target.labels:
-        # An outburst column that says 无 or "none" records a quiet face, not a gap.
-        if target.about_outbursts and np.isnan(outcomes).any():
-            labels, places = distinct_labels(column)
-            quiet = np.array([*map(catalogue.means_no_outburst, labels), False])[places]
-            return np.where(quiet, 0.0, outcomes)
-        return outcomes
     if (strange := np.isnan(outcomes) & column.labels().is_not_null().to_numpy()).any():
         row = int(strange.argmax())
         raise InputError(

@@ -30,6 +30,7 @@ CONTROLS = {
     "direction": Control(say("Direction"), ("train",)),
     "order": Control(say("Order of levels"), ("train",)),
     "no_outburst": Control(say("Level for no outburst"), ("train",)),
+    "blank_outcome": Control(say("A blank outcome"), ("train",)),
     "seed": Control(say("Seed"), ("train",)),
     "group": Control(say("Hold out whole groups"), ("train",)),
     "time": Control(say("Score on later rows, by"), ("train",)),

@@ -22,7 +22,7 @@ from outburst.reading.records import RepeatingRecord
 from outburst.web.refusals import RefusalError
 
 Cell = str | int | float | bool | None
-PAIRS = ("map", "unit", "direction", "events_map", "covers")
+PAIRS = ("map", "unit", "direction", "param", "events_map", "covers")
 LISTS = ("columns", "methods", "read", "harmless", "happened", "column", "place", "good_status")
 FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 # A form has four fields for each of a table's thousand columns.

@@ -21,6 +21,7 @@ from outburst.findings import Finding
 from outburst.language import Message, say
 from outburst.learning.fold_trial import FoldFitter
 from outburst.learning.registry import METHODS, method_named
+from outburst.learning.settings import settings_findings
 from outburst.progress import Progress, silent
 from outburst.reading import ReadOptions
 from outburst.reading.records import several
@@ -46,6 +47,18 @@ class MethodComparison:
     findings: list[Finding]
     site: Site
     seed: int
+    entrants: Mapping[str, Any]
+
+    @property
+    def ranking(self) -> list[str]:
+        """Whatever made forecasts, best first."""
+        return [name for name in self.scores if name != RULES]
+
+    @property
+    def fold_numbers(self) -> list[int]:
+        """Each fold's number within its repeat, from 1."""
+        repeats = [fold.repeat for fold in self.folds]
+        return [place - repeats.index(repeat) + 1 for place, repeat in enumerate(repeats)]
 
     @property
     def best(self) -> str:
@@ -85,6 +98,7 @@ class MethodComparison:
             "group": self.holdout.group,
             "time": self.holdout.time,
             "seed": self.seed,
+            "questions": [question.to_json() for question in self.records.questions],
             "findings": [finding.to_json() for finding in self.findings],
             "inputs": [table_json(table) for table in self.records.tables],
             "simulated": self.records.simulated,
@@ -137,9 +151,8 @@ def compare(
     }
     if rules := _rules_scores(records, site, _tested(folds)):
         scores[RULES] = dict.fromkeys(scores[NO_SKILL]) | rules
-    return MethodComparison(
-        records, holdout, folds, results, scores, records.findings + findings, site, fitting.seed
-    )
+    findings = records.findings + settings_findings(fitting.settings) + findings
+    return MethodComparison(records, holdout, folds, results, scores, findings, site, fitting.seed, chosen)
 
 
 def _entrants(methods: Sequence[str] | Mapping[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from msgspec import structs
+from sklearn.pipeline import Pipeline
 
 from outburst.assessment.site import Site
 from outburst.errors import InputError
@@ -29,6 +30,7 @@ MOST_ERROR_RATIO = 1.5
 
 def model_of(estimator: Any, sources: Any, fitting: FitOptions, reading: ReadOptions) -> Model:
     """The estimator's own forecast. Ranges and scores come from refits with its settings on the records."""
+    _refuse_wrappers(estimator)
     method = method_of(estimator)
     if not hasattr(estimator, "predictor_") or not hasattr(estimator, "feature_names_in_"):
         raise InputError(say("Fit the estimator on a data frame first: a model finds its columns by name."))
@@ -46,6 +48,20 @@ def model_of(estimator: Any, sources: Any, fitting: FitOptions, reading: ReadOpt
         details=method_details(Fit(estimator, forecaster), records),
     )
     return Model.sealed(card, forecaster)
+
+
+def _refuse_wrappers(estimator: Any) -> None:
+    if isinstance(estimator, Pipeline):
+        raise InputError(
+            say(
+                "A model file cannot hold a pipeline, since it stores no code. Each method scales its own "
+                "inputs, so fit the last step alone on the unscaled frame and save that: "
+                "save_model(clone(pipeline[-1]).fit(X, y), ...). If an earlier step makes new columns, add "
+                "them to the records. To score the whole pipeline, give it to compare."
+            )
+        )
+    if hasattr(estimator, "best_estimator_"):
+        raise InputError(say("A model file cannot hold a search. Save its best_estimator_."))
 
 
 def _options_of(estimator: Any, fitting: FitOptions) -> FitOptions:

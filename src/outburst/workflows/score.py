@@ -20,11 +20,12 @@ from outburst.language import Message, say
 from outburst.model import Model
 from outburst.model.cautions import MISS_RATE
 from outburst.model.inputs import fingerprints
+from outburst.model.schema import BLANKS_QUIET
 from outburst.reading import ReadOptions
 from outburst.sensors.series_choice import SeriesChoice
 from outburst.training.grouping import group_rows
 from outburst.training.promises import promise_figures
-from outburst.training.targets import outcomes_of
+from outburst.training.targets import BLANKS_TAKEN_AS_QUIET, blank_outcomes, outcomes_of
 from outburst.workflows.predict import read_for
 
 FEWEST_ROWS = 10
@@ -69,7 +70,7 @@ def score(
 ) -> Scoring:
     site = site or Site()
     table = read_for(model, data, site.reading(reading), series)
-    outcomes = outcomes_of(model.card.target, table)
+    outcomes = outcomes_of(model.card.target, table, blanks_quiet=bool(model.card.noted(BLANKS_QUIET)))
     assessment = apply_model(model, table, site, past=True)
     outlook = assessment.outlook
     assert outlook is not None
@@ -80,6 +81,8 @@ def score(
         (say("Rows that the model was trained on are skipped."), seen),
     )
     findings = [Finding("skipped", message, table.rows[rows]) for message, rows in skipped if rows.any()]
+    if model.card.noted(BLANKS_QUIET) and (blank := blank_outcomes(model.card.target, table)).any():
+        findings.append(Finding(BLANKS_QUIET, BLANKS_TAKEN_AS_QUIET, table.rows[blank]))
     if unknown.all():
         raise InputError(say("{file} has no row with an outcome.", file=table.source))
     if not (new := ~unknown & ~seen).any():

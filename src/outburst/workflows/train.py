@@ -17,6 +17,7 @@ from outburst.findings import Finding
 from outburst.language import say
 from outburst.learning.methods import Fit, check_settings, check_size, fit_method
 from outburst.learning.registry import METHODS, REGISTRY, method_named
+from outburst.learning.settings import settings_findings
 from outburst.model import Model
 from outburst.model.schema import Slope
 from outburst.progress import Progress, silent
@@ -27,6 +28,7 @@ from outburst.training.card import card_of, method_details
 from outburst.training.fit_findings import fit_findings
 from outburst.training.holding_out import Holdout, folds_for, regrouped
 from outburst.training.options import FitOptions
+from outburst.training.questions import Ask, with_answers
 from outburst.training.records import Records, gather_records, read_tables
 from outburst.training.validation import hold_out, validate, with_promise_figures, with_ranges
 
@@ -63,6 +65,8 @@ class Training:
             "outbursts": validation.outbursts,
             "details": self.model.card.details,
             "importance": self.behaviour.to_json(self.model)["importance"],
+            "inputs_kept": [quantity.name for quantity in self.model.inputs_kept],
+            "questions": [question.to_json() for question in self.records.questions],
             "findings": [finding.to_json() for finding in [*cautions, *self.findings]],
             "inputs": [table_json(table) for table in self.records.tables],
             "simulated": self.records.simulated,
@@ -79,12 +83,18 @@ def train(
     progress: Progress = silent,
     workers: int | None = None,
     group: str | None = None,
+    ask: Ask | None = None,
 ) -> Training:
-    """``group`` names a column whose groups are held out whole, beside those that the sheet shows."""
+    """``group`` names a column whose groups are held out whole, beside those that the sheet shows.
+
+    Without ``ask``, the questions about the outcomes stay open, and head the report.
+    """
     method, fitting, site = method_named(method), fitting or FitOptions(), site or Site()
     reading = site.reading(reading)
     check_settings([method], fitting.settings)
     tables, slope = _with_slopes(read_tables(several(sources), reading), series)
+    if ask:
+        fitting = with_answers(tables, fitting, ask)
     records = gather_records(tables, fitting)
     return train_on(records, method, fitting, reading, site, slope, progress, workers, group)
 
@@ -121,7 +131,7 @@ def train_on(
     )
     held = hold_out(records, folds, [fit.forecaster for fit in fits])
     forecaster = with_ranges(final.forecaster, held.estimates, y, records.groups)
-    findings = records.findings + fit_findings(records, final, records.target)
+    findings = records.findings + fit_findings(records, final) + settings_findings(fitting.settings)
     card = card_of(
         records,
         reading,
