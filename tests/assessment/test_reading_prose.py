@@ -243,6 +243,16 @@ def test_no_earlier_answer_covers_a_miners_own_words(words, joint, spot):
     assert letters(twin, **options) == "u" and words in str(to_read(twin, **options))
 
 
+@pytest.mark.parametrize("note", ["措施无效时应补充措施", "突出预兆包括：喷孔、顶钻", "发现突出预兆，立即撤人"])
+def test_a_printed_rule_is_to_read_and_no_danger(note):
+    assert letters(noted(note)) == "u" and letters(noted(note), harmless=note) == "b"
+
+
+@pytest.mark.parametrize("note", ["报孔口冒烟给科长", "送:" + "科" * 60 + "x", "☑ □" + "无喷孔" * 40 + "x"])
+def test_a_printed_phrase_has_no_room_for_other_words(note):
+    assert letters(noted(note)) == "u"
+
+
 @pytest.mark.parametrize("module", [clauses, names, standing, facts, lexicon, precursors])
 def test_docstring_examples(module):
     assert doctest.testmod(module).failed == 0
