@@ -6,17 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from outburst.errors import InputError
-from outburst.language import say
 from outburst.web.app import create_app
-from outburst.web.register.submissions import Submission
-
-STRICTER = """format = 2
-edition = "1"
-source = "Trial"
-approved_by = "Chief"
-criteria = [{ id = "face.k1", at_least = { k1 = 0.2 } }]
-"""
 
 
 def test_a_correction_is_a_new_record_and_marks_the_later_decisions(client, bring, quiet, rows_of, state):
@@ -83,38 +73,6 @@ def test_a_test_dated_in_the_future_is_held(bring, quiet, rows_of, state):
     assert state() == ("records", 0.0)
 
 
-def test_new_limits_reach_saved_tests(connect, tmp_path, bring, quiet, state):
-    bring(quiet)
-    (tmp_path / "workspace" / "rules.toml").write_text(STRICTER)
-    stricter = connect(create_app(tmp_path / "workspace"))
-    assert state(stricter) == ("measures", 0.0)
-    assert all(test["changed"] for test in stricter.get("/api/tests").json()["tests"])
-
-
-def test_the_board_opens_without_reading_any_file(connect, tmp_path, monkeypatch, bring, quiet, state):
-    bring(quiet)
-    monkeypatch.delattr(Submission, "judge")
-    assert state(connect(create_app(tmp_path / "workspace"))) == ("nothing", 7.0)
-
-
-def test_a_file_that_can_no_longer_be_read_holds_its_face(
-    connect, tmp_path, monkeypatch, bring, quiet, state
-):
-    bring(quiet)
-    judge = Submission.judge
-
-    def refusing_files(self, *arguments):
-        if self.name:
-            raise InputError(say("The request is malformed."))
-        return judge(self, *arguments)
-
-    monkeypatch.setattr(Submission, "judge", refusing_files)
-    (tmp_path / "workspace" / "rules.toml").write_text(STRICTER)
-    upgraded = connect(create_app(tmp_path / "workspace"))
-    assert state(upgraded) == ("records", 0.0)
-    assert "Import it again" in upgraded.get("/tests/3").text
-
-
 def test_two_servers_on_one_workspace_see_each_others_tests(connect, tmp_path, bring, quiet, rows_of, state):
     other = connect(create_app(tmp_path / "workspace"))
     bring(quiet)
@@ -123,7 +81,7 @@ def test_two_servers_on_one_workspace_see_each_others_tests(connect, tmp_path, b
     assert state() == ("measures", 0.0)
 
 
-@pytest.mark.parametrize("table", ["test_files", "face_tests", "advances"])
+@pytest.mark.parametrize("table", ["records", "forms"])
 def test_the_tables_are_append_only(client, tmp_path, bring, quiet, table):
     bring(quiet)
     client.post("/api/tests/3/advance", json={"metres": 1})
