@@ -27,6 +27,7 @@ from outburst.language import say
 @FILES
 @destination("--out", say("Write the ledger to an .xlsx or .csv file."), *SHEET_ENDINGS)
 @destination("--report", say("Write the forms to sign and the strip charts here."), ".html", ".htm")
+@option("--region", say("A regional check that region saved as .json."), "FILE", type=PATH, multiple=True)
 @option("--model", say("A model whose warning is shown beside each decision."), "FILE", type=PATH)
 @ALARM_AT
 @READING
@@ -37,5 +38,5 @@ def ledger(
 ) -> None:
     from outburst.library.ledger import ledger
 
-    protect([out, report], [*files], keywords)
+    protect([out, report], [*files, *keywords["region"]], keywords)
     output.deliver(ledger(list(files), **keywords), report, out)

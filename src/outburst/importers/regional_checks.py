@@ -9,6 +9,9 @@ from msgspec import Struct
 from outburst import __version__
 from outburst.assessment.derived import DRAINED
 from outburst.assessment.entries import InputEntry
+from outburst.cycles.ledger import Ledger
+from outburst.cycles.lines import FaceState
+from outburst.cycles.naming import face_name
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Message, Setting, say
@@ -35,10 +38,6 @@ def regional_checks(region: ConcludedRegion) -> list[RegionalCheck]:
     return _records(units, InputEntry(table.source, table.sheet, table.sha256), region.points.simulated)
 
 
-def is_saved_result(file: Upload) -> bool:
-    return file.name.lower().endswith(".json")
-
-
 def saved_regional_checks(file: Upload, rules: Rulebook) -> list[RegionalCheck]:
     """From what ``region`` wrote as JSON. ``rules`` are those under which the records will be used."""
     try:
@@ -47,8 +46,8 @@ def saved_regional_checks(file: Upload, rules: Rulebook) -> list[RegionalCheck]:
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(
             say(
-                "{name} is not a result that this version of region saved: {cause}. Save it again, or give "
-                "the sheet of points.",
+                "{name} is not a result that this version of region saved: {cause}. Conclude the region "
+                "again, and save the result as .json.",
                 name=file.name,
                 cause=error,
             )
@@ -107,3 +106,17 @@ def why_unusable(check: RegionalCheck) -> Message | None:
             setting=Setting("covers"),
         )
     return None
+
+
+def faces_named(check: RegionalCheck, ledger: Ledger) -> dict[str, list[FaceState]]:
+    """The ledger's faces under each name in a check's stretches. A misspelt name has none."""
+
+    def is_called(face: FaceState, name: str) -> bool:
+        return face_name(name) in map(face_name, [face.name or "", *face.terms.design.names])
+
+    names = dict.fromkeys(stretch.face for stretch in check.stretches)
+    return {name: [face for face in ledger.faces if is_called(face, name)] for name in names}
+
+
+def unknown_faces(check: RegionalCheck, ledger: Ledger) -> list[str]:
+    return [name for name, faces in faces_named(check, ledger).items() if not faces]

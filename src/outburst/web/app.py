@@ -13,7 +13,7 @@ from starlette.responses import Response
 from outburst import __version__
 from outburst.errors import InputError
 from outburst.language import current_language
-from outburst.web import api, board_api, drafting, openapi
+from outburst.web import api, board_api, drafting, openapi, region_book
 from outburst.web.guard import Guard
 from outburst.web.pages import (
     board,
@@ -62,6 +62,7 @@ def create_app(
     app.state.sessions = Sessions()
     app.include_router(api.router)
     app.include_router(board_api.router, dependencies=[Depends(refuse_unknown_options)])
+    app.include_router(region_book.router, dependencies=[Depends(refuse_unknown_options)])
     for page in (
         board,
         face,

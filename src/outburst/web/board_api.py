@@ -14,6 +14,7 @@ from outburst.cycles.lines import FaceState
 from outburst.cycles.matching import Outcome
 from outburst.cycles.to_read import code_for, left_to_read
 from outburst.errors import ConflictError, InputError, NotFoundError
+from outburst.importers.regional_checks import saved_regional_checks
 from outburst.language import say
 from outburst.library.keywords import SiteKeywords
 from outburst.library.ledger import LedgerKeywords
@@ -148,16 +149,20 @@ def _giving(media_type: str) -> dict[str, Any]:
     return {"openapi_extra": operation, "response_class": Response}
 
 
-@router.post("/ledger", openapi_extra=typed(LedgerEntry, bodies(LedgerQuery)))
+@router.post("/ledger", openapi_extra=typed(LedgerEntry, bodies(LedgerQuery, "region")))
 def ledger_of_files(state: Held, sent: FormOfFiles) -> Response:
-    """Each test's decision and allowed advance, and each face's state. Nothing is saved."""
-    data, query = _sources(sent, "rules", "model"), sent.query(LedgerQuery)
+    """Each test's decision and allowed advance, and each face's state. Nothing is saved.
+
+    The file "region" is the JSON of a regional check.
+    """
+    data, query = _sources(sent, "rules", "model", "region"), sent.query(LedgerQuery)
     if query.model and "model" in sent.files:
         raise InputError(say('Give "model" once: the id of a model in the workspace, or a model file.'))
     model = state.models.get(query.model) if query.model else None
     model = load_model(sent.files["model"]) if "model" in sent.files else model
     site = query.site(load_rules(sent.files["rules"]) if "rules" in sent.files else state.rules)
-    return as_json(ledger_entry(ledger(data, query.reading(), site, model, query.alarm_at)))
+    checks = saved_regional_checks(sent.files["region"], site.rules) if "region" in sent.files else ()
+    return as_json(ledger_entry(ledger(data, query.reading(), site, model, query.alarm_at, checks)))
 
 
 @router.get("/faces", openapi_extra=typed(SavedFaces))

@@ -19,6 +19,7 @@ from outburst.cycles.terms import Edition
 from outburst.cycles.to_read import confirmed_by, left_to_read
 from outburst.errors import InputError
 from outburst.findings import Finding
+from outburst.importers.regional_checks import unknown_faces
 from outburst.importers.tables import ImportedTable, import_table
 from outburst.language import Message, say
 from outburst.model import Model
@@ -78,6 +79,7 @@ class LedgerOfFiles:
         return [
             *_findings_in(self.assessments),
             *(Finding(each.code, each.message) for each in self.ledger.doubts),  # type: ignore[arg-type]
+            *_idle_checks(self.ledger),
             *_about(self.copies, "repeated_test", say("These tests repeat others exactly, and count once.")),
             *_about(
                 (each for each in entries if isinstance(each, Advance)),
@@ -111,6 +113,8 @@ def ledger(
     entries, copies = _each_once([table.entries for table in tables], first_names(site.rules.faces))
     if not entries:
         raise InputError(say("There is no test here: every sheet is blank."))
+    if any(check.simulated for check in checks) and not all(entry.simulated for entry in entries):
+        raise InputError(say("A simulated regional check cannot speak for real tests."))
     book = Book(confirmed_by(entries, site.read), [Edition(site.rules)], checks=checks)
     if model is None:
         return LedgerOfFiles(keep_ledger(book), [table.assessment for table in tables], copies)
@@ -163,6 +167,20 @@ def _warnings(table: ImportedTable, forecast: Assessment) -> Iterable[tuple[Sour
             Notice(each.code, "informs", each.at(row).message) for each in added if each.rows[row]
         )
         yield entry.source, ModelWarning(WARNINGS[forecast.warnings[row]], reasons)
+
+
+def _idle_checks(ledger: Ledger) -> Iterable[Finding]:
+    for check in ledger.book.checks:
+        if not (check.day and check.stretches):
+            message = say(
+                "The unit {unit} has no date or no stretch of a face, so it lifts nothing.", unit=check.unit
+            )
+            yield Finding("regional_check_unused", message)
+        elif len(names := unknown_faces(check, ledger)) == len({each.face for each in check.stretches}):
+            message = say(
+                "The unit {unit} covers {names}, which has no test here.", unit=check.unit, names=names
+            )
+            yield Finding("regional_check_unused", message)
 
 
 def _findings_in(assessments: Sequence[Assessment]) -> list[Finding]:

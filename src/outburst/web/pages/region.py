@@ -11,15 +11,18 @@ from starlette.responses import Response
 from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
 from outburst.files import Upload
-from outburst.language import shown_in
+from outburst.importers.regional_checks import faces_named, unknown_faces
+from outburst.language import in_lines, shown_in
 from outburst.reading import ReadOptions
 from outburst.reading.assignment import IGNORE
 from outburst.reading.grid import excerpt
+from outburst.records.regional_checks import RegionalCheck
 from outburst.regions.assumptions import choice_names
 from outburst.regions.conclusion import ConcludedRegion
 from outburst.regions.entries import region_json
 from outburst.regions.event_sheets import open_headers
 from outburst.regions.options import OPTIONS
+from outburst.report.cycle_wording import OWED
 from outburst.report.document import Document
 from outburst.report.html import render_fragment, render_page
 from outburst.report.region import region_document
@@ -28,17 +31,18 @@ from outburst.report.sheets import csv_bytes
 from outburst.rules.verdicts import VERDICTS
 from outburst.web.controls import meaning_name
 from outburst.web.drafting import Drafted, DraftForm, Opened
-from outburst.web.pages.columns import answered, as_shown, on_your_word, reading_panel
+from outburst.web.pages.columns import answered, on_your_word, reading_panel
 from outburst.web.pages.history import save
 from outburst.web.pages.region_history import as_one_file
 from outburst.web.queries import RegionQuery
+from outburst.web.region_book import conclude_with_the_book, save_units
 from outburst.web.rendering import download, printable, render
 from outburst.web.state import Held, ServerState
 from outburst.workflows.demo import region_sheets
 from outburst.workspace.history import SavedRegion
 from outburst.workspace.page_drafts import PageDraft
 
-MOST_HEADERS = 40
+MOST_HEADERS, MOST_CHECKS = 40, 50
 _OF_AN_EVENT = ("depth", "elevation", "coordinate_x", "coordinate_y", "date", "seam", "intensity", "level")
 router = APIRouter(prefix="/region")
 
@@ -65,8 +69,12 @@ def concluded(state: Held, sent: Drafted) -> SentRegion:
     _take_stretches(sent)
     note, model = sent.take("note"), state.model_in(sent)
     file, register = sent.file(), sent.files.get("events")
-    query = as_shown(state, sent, RegionQuery, file, model)
-    return SentRegion(query.conclude(file, register, model, state.rules), file, register, query, note)
+    found = answered(state, sent, RegionQuery, file, model)
+    sent.confirm_shown(found.query)
+    if found.table is None or found.problems:
+        raise InputError(in_lines(found.problems))
+    region = conclude_with_the_book(state, found.query, found.table, register, model)
+    return SentRegion(region, file, register, found.query, note)
 
 
 Concluded = Annotated[SentRegion, Depends(concluded)]
@@ -77,7 +85,15 @@ def page(request: Request, state: Held, draft: Opened) -> Response:
     headers = _open_headers_of_register(state, draft)
     meanings = {key: meaning_name(key) for key in (*_OF_AN_EVENT, IGNORE)}
     values = {"options": OPTIONS, "choice_names": choice_names, "headers": headers, "meanings": meanings}
-    return render(request, "region.html", draft=draft, **values)
+    return render(request, "region.html", draft=draft, checks=_in_the_book(state), **values)
+
+
+def _in_the_book(state: ServerState) -> list[tuple[RegionalCheck, list[str]]]:
+    """The latest checks, each with the names in it that are no face's."""
+    book = state.book.snapshot()
+    checks = [check for simulated in (False, True) for check in book.in_force("check", simulated)]
+    latest = sorted(checks, key=lambda check: -check.number)[:MOST_CHECKS]
+    return [(check, unknown_faces(check, book.ledger(check.simulated))) for check in latest]
 
 
 def _open_headers_of_register(state: ServerState, draft: PageDraft) -> list[str]:
@@ -98,7 +114,7 @@ def result(request: Request, state: Held, sent: Drafted) -> Response:
     problems, shown, account = found.problems, None, None
     if found.table is not None and not problems:
         try:
-            region = found.query.conclude(found.table, sent.files.get("events"), model, state.rules)
+            region = conclude_with_the_book(state, found.query, found.table, sent.files.get("events"), model)
             shown = render_fragment(on_your_word(region_document(region), found.query))
             account = region.points
         except InputError as error:
@@ -136,6 +152,23 @@ def save_to_history(request: Request, sent: Concluded) -> Response:
     label = " · ".join(filter(None, [excerpt(", ".join(units), 120), sent.file.name]))
     inputs = as_one_file(sent.file, sent.register)
     return save(request, region.points, inputs, sent.query, sent.document(), label, sent.note, kept)
+
+
+@router.post("/book")
+def save_to_the_book(request: Request, state: Held, sent: Concluded) -> Response:
+    """The report and its files go to the history, as the evidence for the book's record."""
+    saved = save_units(state, sent.region)
+    save_to_history(request, sent)
+    book = state.book.snapshot()
+    checks = [book.shelves["check"][number].latest.record for number in saved.numbers]
+    ledger = book.ledger(sent.region.points.simulated)
+    named = {name: faces for check in checks for name, faces in faces_named(check, ledger).items()}
+    values = {
+        "faces": list(dict.fromkeys(face for faces in named.values() for face in faces)),
+        "strangers": [name for name, faces in named.items() if not faces],
+        "checks": _in_the_book(state),
+    }
+    return render(request, "parts/region_saved.html", 200, saved=saved, owed=OWED, **values)
 
 
 @router.get("/{name}.csv")
