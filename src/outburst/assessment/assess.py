@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from outburst.arrays import Floats, Ints
 from outburst.assessment.accounting.questions import (
@@ -117,8 +118,8 @@ class Assessment:
     def margins(self) -> list[Margin]:
         return margins(self.verdicts)
 
-    def worst_first(self) -> Ints:
-        """Row positions by warning, then forecast, then verdict, then the reading nearest its limit."""
+    def worst_first(self, most: int | None = None) -> Ints:
+        """The ``most`` gravest rows: by warning, forecast, verdict, and the reading nearest its limit."""
         shares = [
             np.where(each.rows, -each.comparison.margin / np.abs(each.comparison.limit).clip(1e-9), np.nan)
             for each in self.margins
@@ -128,7 +129,11 @@ class Assessment:
         if self.outlook and self.warnings is not None:
             signal = self.outlook.signal
             keys += [*([signal.chance] if signal else []), self.outlook.forecast.estimate, self.warnings]
-        return np.lexsort([-key for key in keys])
+        ranked = pl.DataFrame({str(place): key for place, key in enumerate(reversed(keys))}, nan_to_null=True)
+        # Asked in one query, Polars finds the first few without sorting the rest.
+        query = ranked.lazy().with_row_index("row")
+        query = query.sort(ranked.columns, descending=True, nulls_last=True, maintain_order=True)
+        return query.head(most or len(ranked)).collect()["row"].to_numpy().astype(np.int64)
 
     def or_refuse(self) -> "Assessment":
         """Refuse a table with an ambiguous column, and ask everything else in the same message."""

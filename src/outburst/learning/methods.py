@@ -9,7 +9,6 @@ import numpy as np
 from outburst.arrays import Floats, Ints
 from outburst.errors import InputError
 from outburst.language import say
-from outburst.learning.cleaning import MissingValueImputer
 from outburst.learning.registry import REGISTRY
 from outburst.learning.settings import settings_of
 from outburst.learning.strays import trained_range
@@ -86,7 +85,7 @@ def fit_method(
 
     Inner folds keep each of ``groups`` whole, if there are two or more.
     """
-    filled = MissingValueImputer(drop_above=None).fit_transform(X) if np.isnan(X).any() else X
+    filled = _without_gaps(X) if np.isnan(X).any() else X
     estimator = make_estimator(method, level_count > 0, directions, seed, settings)
     estimator.fit(filled, y.astype(np.int64) if level_count else y, groups_among(groups))
     predictor = estimator.predictor_
@@ -103,3 +102,10 @@ def fit_method(
         floor=0.0 if not level_count and y.min() >= 0 else None,
     )
     return Fit(estimator, forecaster)
+
+
+def _without_gaps(X: Floats) -> Floats:
+    # Loading scikit-learn's imputer takes longer than fitting a few hundred rows.
+    from outburst.learning.cleaning import MissingValueImputer
+
+    return MissingValueImputer(drop_above=None).fit_transform(X)

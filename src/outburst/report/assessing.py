@@ -173,9 +173,10 @@ def rows_grid(assessment: Assessment, brief: bool = False) -> Grid:
 
 def _entries(assessment: Assessment, brief: bool) -> Sequence[Ints]:
     """The rows of each entry, the gravest first. One entry never mixes verdicts, warnings or sheets."""
-    order, faces, places = assessment.worst_first(), assessment.evidence.faces, assessment.table.places
+    faces, places = assessment.evidence.faces, assessment.table.places
     if not brief or faces is None:
-        return list(order[: TERMINAL_ROWS if brief else MOST_ROWS, None])
+        return list(assessment.worst_first(TERMINAL_ROWS if brief else MOST_ROWS)[:, None])
+    order = assessment.worst_first()
     shared = [
         faces,
         assessment.verdicts.codes,

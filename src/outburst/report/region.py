@@ -265,7 +265,7 @@ def _depth(depth: float | None, shallowest: float) -> Text:
 
 def _points_grid(region: ConcludedRegion, most_rows: int) -> Grid:
     points = region.points
-    table, shown = points.table, points.worst_first()[:most_rows]
+    table, shown = points.table, points.worst_first(most_rows)
     names, units = point_names(table), np.zeros(len(table), dtype=np.int64)
     for number, unit in enumerate(region.units):
         units[unit.rows] = number

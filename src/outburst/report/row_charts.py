@@ -40,7 +40,7 @@ def _verdicts(assessment: Assessment) -> Spec:
 
 def _forecasts(assessment: Assessment, outlook: Outlook, ranges: Floats) -> Spec:
     """``ranges`` has each row's forecast, and its lower and upper end."""
-    rows, target = assessment.worst_first()[:MOST_ROWS], outlook.model.card.target
+    rows, target = assessment.worst_first(MOST_ROWS), outlook.model.card.target
     names, colours = list(map(str, assessment.table.rows[rows])), [BLUE] * len(rows)
     if assessment.warnings is not None:
         badges = [list(WARNINGS.values())[::-1][code] for code in assessment.warnings[rows]]

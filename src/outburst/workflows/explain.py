@@ -81,7 +81,7 @@ def explain_gravest(assessment: Assessment) -> Explanation | None:
 def _position(assessment: Assessment, row: int | None) -> int:
     rows = assessment.table.rows
     if row is None:
-        return int(assessment.worst_first()[0])
+        return int(assessment.worst_first(1)[0])
     if not rows.min() <= row <= rows.max() or row not in rows:
         raise InputError(
             say(
