@@ -42,11 +42,7 @@ def method_scores(
     scores |= {name: counted[name] for name in ("confusion", "zeros_left_out") if name in counted}
     interval = interval_of_loss(_fold_losses(y, folds, results), folds)
     if by_level := first.ndim == 2:
-        # Pooled, a constant forecast would score under 0.5, since it leans away from what is held out.
-        areas = [
-            area for each in map(scores_of, outcomes, estimates) if (area := each["roc_auc"]) is not None
-        ]
-        scores |= {"roc_auc": float(np.mean(areas)) if areas else None, "rps_interval": interval}
+        scores |= {"roc_auc": _mean_area(outcomes, estimates), "rps_interval": interval}
     else:
         scores["rmse_interval"] = interval and np.sqrt(interval).tolist()
     if alarms or by_level:
@@ -59,9 +55,19 @@ def method_scores(
         scores.setdefault(
             "confusion", np.bincount(2 * (y[rows] > 0) + warned, minlength=4).reshape(2, 2).tolist()
         )
+    return scores | _about_fits(results)
+
+
+def _mean_area(outcomes: Sequence[Floats], estimates: Sequence[Floats]) -> float | None:
+    """The AUC by fold. Pooled, a constant scores under 0.5, since it leans away from what is held out."""
+    areas = [area for each in map(scores_of, outcomes, estimates) if (area := each["roc_auc"]) is not None]
+    return float(np.mean(areas)) if areas else None
+
+
+def _about_fits(results: Sequence[FoldResult]) -> dict[str, Any]:
     probes = [result.violations for result in results]
     violations = Violations(sum(each.count for each in probes), sum(each.pairs for each in probes))
-    return scores | {
+    return {
         "violation_rate": violations.share,
         "fit_seconds": float(np.median([result.fit_seconds for result in results])),
     }

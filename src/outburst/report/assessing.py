@@ -139,13 +139,7 @@ def origin_facts(assessment: Assessment) -> list[tuple[Text, object]]:
 def rows_grid(assessment: Assessment, brief: bool = False) -> Grid:
     table, entries = assessment.table, _entries(assessment, brief)
     shown = np.array([rows[0] for rows in entries], dtype=np.int64)
-    names = [column for key in ("face", "date") for column in table.find_all(key)[:1]]
-    columns: list[tuple[Text, Sequence[object]]] = [
-        (say("Row"), [_numbers(table.rows[rows]) for rows in entries])
-    ]
-    if table.has_several_sheets:
-        columns.append((say("Sheet"), [table.origin(row).sheet for row in shown.tolist()]))
-    columns += [(column.header, _names(column, shown)) for column in names]
+    columns = _naming_columns(assessment, entries, shown)
     if assessment.warnings is not None:
         columns.append((say("Warning"), [WARNINGS[COLOURS[code]] for code in assessment.warnings[shown]]))
     columns.append(
@@ -169,6 +163,20 @@ def rows_grid(assessment: Assessment, brief: bool = False) -> Grid:
     if assessment.outlook and covered > len(entries):
         caption = say("Rows that are judged together show the forecast of the gravest.")
     return Grid("rows", headers, rows, caption, len(table) - covered, aside)
+
+
+def _naming_columns(
+    assessment: Assessment, entries: Sequence[Ints], shown: Ints
+) -> list[tuple[Text, Sequence[object]]]:
+    """Each entry's row numbers, sheet, face and date."""
+    table = assessment.table
+    columns: list[tuple[Text, Sequence[object]]] = [
+        (say("Row"), [_numbers(table.rows[rows]) for rows in entries])
+    ]
+    if table.has_several_sheets:
+        columns.append((say("Sheet"), [table.origin(row).sheet for row in shown.tolist()]))
+    names = [column for key in ("face", "date") for column in table.find_all(key)[:1]]
+    return columns + [(column.header, _names(column, shown)) for column in names]
 
 
 def _entries(assessment: Assessment, brief: bool) -> Sequence[Ints]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from rich import box
 from rich.cells import cell_len, set_cell_size
@@ -132,34 +132,51 @@ def _entries(console: Console, headers: Row, rows: Sequence[Row], notes: SharedN
 
     A verdict by which the rows are sorted stands once above them, as does a value that all of them have.
     """
-    columns = {
-        at: [_text(row[at]) for row in rows]
-        for at in range(len(headers))
-        if any(row[at] is not None and not isinstance(row[at], Lines) for row in rows)
-    }
-    heading = next((at for at in columns if isinstance(rows[0][at], Badge)), None)
-    runs = [] if heading is None else [badge for badge, _ in groupby(row[heading] for row in rows)]
-    if len(rows) == 1 or len({str(badge) for badge in runs}) < len(runs):
-        heading = None
-    columns = {at: cells for at, cells in columns.items() if at != heading}
-    if len(rows) > 1 and (
-        same := [at for at, cells in columns.items() if all(it == cells[0] for it in cells)]
-    ):
+    heading = _sorting_verdict(rows)
+    columns = _short_columns(rows, without=heading)
+    if same := _uniform(columns):
         facts = (say("{name}: {value}", name=headers[at], value=columns.pop(at)[0].plain) for at in same)
         yield Text("  ").join(map(_text, facts))
     numbers, sentences = zip(*map(notes.of, rows), strict=True)
     titled = [(_text(headers[at]), cells) for at, cells in columns.items()]
     titled += [(_text(say("Reasons")), list(map(Text, numbers)))] * any(numbers)
     widths = [_width(title, cells) for title, cells in titled]
-    folded = [title.wrap(console, width) for (title, _), width in zip(titled, widths, strict=True)]
-    for depth in range(max(map(len, folded), default=0)):
-        yield _line([lines[depth] if depth < len(lines) else Text() for lines in folded], widths, "dim")
+    yield from _header_lines(console, [title for title, _ in titled], widths)
     for at, row in enumerate(rows):
         if heading is not None and not (at and row[heading] == rows[at - 1][heading]):
             yield _text(row[heading])
         yield _line([cells[at] for _, cells in titled], widths)
         yield from (_text(f"    {sentence}") for sentence in sentences[at])
     yield from map(_text, notes.new())
+
+
+def _sorting_verdict(rows: Sequence[Row]) -> int | None:
+    """The place of the first column of verdicts, if equal verdicts stand together in it."""
+    at = next((at for at, cell in enumerate(rows[0]) if isinstance(cell, Badge)), None)
+    if at is None or len(rows) == 1:
+        return None
+    runs = [str(badge) for badge, _ in groupby(row[at] for row in rows)]
+    return at if len(set(runs)) == len(runs) else None
+
+
+def _short_columns(rows: Sequence[Row], without: int | None) -> dict[int, list[Text]]:
+    """By their places, the columns that hold something other than sentences."""
+    return {
+        at: [_text(cell) for cell in cells]
+        for at, cells in enumerate(zip(*rows, strict=True))
+        if at != without and any(cell is not None and not isinstance(cell, Lines) for cell in cells)
+    }
+
+
+def _uniform(columns: dict[int, list[Text]]) -> list[int]:
+    """The places of the columns that have one value in several rows."""
+    return [at for at, cells in columns.items() if len(cells) > 1 and all(it == cells[0] for it in cells)]
+
+
+def _header_lines(console: Console, titles: Sequence[Text], widths: Sequence[int]) -> Iterator[Text]:
+    folded = [title.wrap(console, width) for title, width in zip(titles, widths, strict=True)]
+    for lines in zip_longest(*folded, fillvalue=Text()):
+        yield _line(lines, widths, "dim")
 
 
 def _width(title: Text, cells: Sequence[Text]) -> int:
