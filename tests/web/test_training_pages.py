@@ -161,7 +161,8 @@ def test_a_certificate_that_version_0_1_listed_is_judged_again(connect, tmp_path
 @pytest.mark.parametrize("order", ["丙、乙，甲", "丙；乙；甲", "丙 乙\u3000甲", "丙; 乙; 甲"])
 def test_an_order_of_levels_may_be_typed_on_a_chinese_keyboard(client, order):
     text = "K1,突出等级\n" + "".join(f"{at / 100},{'丙乙甲'[at // 10]}\n" for at in range(30))
-    page = client.post("/train/columns", files={"file": text.encode()}, data={"order": order})
+    choices = {"order": order, "no_outburst": "丙"}
+    page = client.post("/train/columns", files={"file": text.encode()}, data=choices)
     assert "Ready to learn" in page.text
 
 
@@ -171,3 +172,25 @@ def test_a_model_does_not_take_over_a_column_that_the_workspace_sets_aside(clien
     client.post("/workspace/forget")
     files = {"file": "K1,S,库位\n0.1,3,喷孔\n".encode()}
     assert "0 below the limits" in client.post("/sheet/result", files=files, data={"model": model}).text
+
+
+@pytest.mark.parametrize(
+    ("quiet", "answer"), [("正常", {"no_outburst": "正常"}), ("-", {"blank_outcome": "quiet"})]
+)
+def test_quiet_faces_are_asked_about_before_training(client, sheet, quiet, answer):
+    faces = simulate_faces(60)
+    tonnes = faces.pop("intensity")
+    path = sheet({**faces, "level": np.select([tonnes == 0, tonnes < 40], [quiet, "关注"], "警戒")})
+    upload = {"file": (path.name, path.read_bytes())}
+    choices = {"order": "正常,关注,警戒" if quiet == "正常" else "关注,警戒", "method": "bpnn"}
+    [(name, value)] = answer.items()
+
+    unanswered = client.post("/train/columns", files=upload, data=choices).text
+    assert re.search(f'name="{name}"[^>]*value="{value}">', unanswered) and "data-ready" not in unanswered
+    assert "Answer the question" in client.post("/train/start/train", files=upload, data=choices).text
+
+    answered = client.post("/train/columns", files=upload, data=choices | answer).text
+    assert f'value="{value}" checked>' in answered and "data-ready" in answered
+    _, model_id = trained(client, path, **choices, **answer)
+    card = client.get(f"/api/models/{model_id}").json()["card"]
+    assert card["target"]["quiet"] and card["provenance"]["rows"] == 60

@@ -44,9 +44,7 @@ _LEARNER = say("One of the stacked learners in {paper}.", paper=SECOND_PAPER)
 REGISTRY = {
     "monotone": LearningMethod(
         say("Monotone blend"),
-        say(
-            "This program's own: networks and trees built so that worse conditions never lower the forecast."
-        ),
+        say("This program's own: networks and trees that keep to the direction of each input."),
         "monotone",
         "Monotone",
         parallel_cells=100_000,

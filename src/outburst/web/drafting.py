@@ -32,7 +32,18 @@ from outburst.web.refusals import RefusalError
 from outburst.web.state import Held
 from outburst.workspace.page_drafts import KEPT_DAYS, Choice, PageDraft, PageDraftStore
 
-ABOUT_COLUMNS = ("map", "unit", "target", "columns", "direction", "group", "time", "place")
+ABOUT_COLUMNS = (
+    "map",
+    "unit",
+    "target",
+    "columns",
+    "direction",
+    "group",
+    "time",
+    "place",
+    "no_outburst",
+    "blank_outcome",
+)
 EXPIRED = say("This draft is gone: a draft is kept for {days} days. Start again.", days=KEPT_DAYS)
 _OUT_OF_DATE = say("This page is out of date: something was changed in another tab. Reload the page.")
 router = APIRouter()

@@ -1,5 +1,6 @@
 """Train and compare: choosing the columns, following the job, and keeping its model."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -17,7 +18,7 @@ from outburst.assessment.site import Site
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Message, current_language, in_lines, say
-from outburst.learning.registry import METHODS
+from outburst.learning.registry import METHODS, REGISTRY, method_title
 from outburst.library.boxes import listed
 from outburst.model import load_model
 from outburst.reading import Column, Table
@@ -32,6 +33,7 @@ from outburst.web import tasks
 from outburst.web.drafting import Drafted, DraftForm, Opened
 from outburst.web.jobs import Job
 from outburst.web.pages.columns import Understanding, answered
+from outburst.web.pages.outcome_questions import Asked, asked_about_outcomes
 from outburst.web.queries import FitQuery
 from outburst.web.rendering import printable, render
 from outburst.web.state import Form, Held, ServerState
@@ -42,29 +44,30 @@ router = APIRouter()
 @router.get("/train")
 def page(request: Request, state: Held, draft: Opened) -> Response:
     jobs = [job for job in state.jobs.all() if not job.example]
-    return render(request, "train.html", draft=draft, methods=METHODS, jobs=jobs)
+    return render(request, "train.html", draft=draft, methods=REGISTRY, jobs=jobs)
 
 
 @router.post("/train/columns")
 def columns(request: Request, state: Held, sent: Drafted) -> Response:
     """The columns, with the target and inputs that training would take."""
-    found = _understood(state, sent)
+    found, asked = _understood(state, sent)
     problems, records, question = found.problems, None, None
     if found.table is not None and not problems:
         try:
             records = gather_records([found.table], found.query.fitting())
             _need_inputs(found.query)
             question = _open_question(found.table, found.query.fitting())
+            _need_answers(asked)
         except InputError as error:
             problems, records = [error.message], None
     state.jobs.prepare(tasks.warm_up)
     values = {"found": found, "problems": problems, "question": question, "records": records}
-    response = render(request, "parts/train_columns.html", 200, **values)
+    response = render(request, "parts/train_columns.html", 200, asked=asked, **values)
     response.background = BackgroundTask(tasks.start_chart_engine)
     return response
 
 
-def _understood(state: ServerState, sent: DraftForm) -> Understanding[FitQuery]:
+def _understood(state: ServerState, sent: DraftForm) -> tuple[Understanding[FitQuery], list[Asked]]:
     """The inputs are the usual ones, with those that the user ticked and without those unticked.
 
     A direction stays in the draft while its column is no input, and counts again when it is one.
@@ -72,7 +75,11 @@ def _understood(state: ServerState, sent: DraftForm) -> Understanding[FitQuery]:
     found = answered(state, sent, FitQuery, sent.file())
     query, unticked = found.query, sent.draft.unticked
     if found.table is None:
-        return found
+        return found, []
+    asked: list[Asked] = []
+    # Until there is a target, there is nothing to ask. Gathering the records says what is wrong.
+    with suppress(InputError):
+        asked, query = asked_about_outcomes(found.table, query)
     usual = [column.header for column in _usual_inputs(found.table, replace(query.fitting(), directions={}))]
     inputs = tuple(
         header
@@ -81,7 +88,13 @@ def _understood(state: ServerState, sent: DraftForm) -> Understanding[FitQuery]:
     )
     directions = {header: sign for header, sign in query.direction.items() if header in inputs}
     methods = tuple(method for method in METHODS if ("methods", method) not in unticked)
-    return replace(found, query=structs.replace(query, columns=inputs, direction=directions, methods=methods))
+    query = structs.replace(query, columns=inputs, direction=directions, methods=methods)
+    return replace(found, query=query), asked
+
+
+def _need_answers(asked: list[Asked]) -> None:
+    if asked and asked[-1].answer is None:
+        raise InputError(say("Answer the question under “{control}”.", control=asked[-1].title))
 
 
 def _need_inputs(query: FitQuery) -> None:
@@ -110,17 +123,21 @@ def _open_question(table: Table, fitting: FitOptions) -> Message | None:
 
 @router.post("/train/start/{kind}")
 def start(state: Held, sent: Drafted, kind: Literal["train", "compare"]) -> Response:
-    found, file, site = _understood(state, sent), sent.file(), Site(state.rules)
+    (found, asked), file, site = _understood(state, sent), sent.file(), Site(state.rules)
     if found.table is None or found.problems:
         raise InputError(in_lines(found.problems))
     query = _for_the_model(found.query)
     _need_inputs(query)
+    _need_answers(asked)
     if kind == "train" and (question := _open_question(found.table, query.fitting())):
         raise InputError(question)
     if kind == "compare" and not query.methods:
         raise InputError(say("Tick at least one method to compare."))
     title, task = (
-        (say("Training {method} on {file}", method=query.method, file=file.name), tasks.training)
+        (
+            say("Training {method} on {file}", method=method_title(query.method), file=file.name),
+            tasks.training,
+        )
         if kind == "train"
         else (say("Comparing methods on {file}", file=file.name), tasks.comparing)
     )
