@@ -52,6 +52,9 @@ _USED_UP = Notice(
     "test_owed", "holds", say("The allowed advance is used up. The face needs its next test (Art. 75)."), "75"
 )
 _UNTESTED = Ruling("test", (Notice("test_owed", "holds", say("The face has no test yet (Art. 75)."), "75"),))
+_UNSETTLED = Notice(
+    "disputed", "asks", say("An imported file gives one of this face's tests differently. Settle that first.")
+)
 _CLOSED = Ruling("test", (Notice("closed", "holds", say("The face is closed.")),))
 # No prediction's holes count beyond this many metres (Art. 89, 93).
 LONGEST_CYCLE = 10.0
@@ -103,7 +106,7 @@ def follow_face(file: FaceFile) -> FaceState:
         chainage=where.chainage,
         structures=structures_ahead(where, terms.now.design),
     )
-    if doubt := misdated_danger(face):
+    if doubt := _UNSETTLED if face.disputed else misdated_danger(face):
         face = held_by(face, doubt)
     if terms.declared and terms.declared.closed and face.decision in ("may_advance", "incomplete"):
         face.ruling = _CLOSED

@@ -182,3 +182,9 @@ def test_a_program_reads_the_book_as_frames(tmp_path, bring, quiet, rows_of):
     ]
     with pytest.raises(outburst.InputError, match="not a workspace"):
         outburst.Workspace(tmp_path)
+
+
+def test_a_dispute_holds_the_face_although_later_measures_have_passed(bring, quiet, rows_of, state):
+    bring([*quiet, *rows_of(4, 121, "measures"), *rows_of(5, 121, "effect_check")])
+    assert state() == ("nothing", 6.2)
+    assert (bring(rows_of(1, 100, k1=0.3), "other.csv"), state()) == (["differs"], ("records", 0.0))
