@@ -119,8 +119,9 @@ def test_typed_cells_away_from_the_corner():
 
 def test_a_typed_number_is_never_regrouped_by_text_beside_it():
     assert read_table(xlsx(filled([["K1", "f"], [1.125, 0.5], [0.1, "0,5"]])))["k1"][0] == 1.125
+    assert read_table(xlsx(filled([["K1", "f"], [1.125, "0,5"]])))["k1"][0] == 1.125
     with pytest.raises(InputError, match="decimals or thousands"):
-        read_table(xlsx(filled([["K1", "f"], [1.125, "0,5"]])))
+        read_table(xlsx(filled([["煤层厚度", "f"], [1.125, "0,5"]])))
 
 
 def test_no_sheet_with_a_table_is_passed_over():

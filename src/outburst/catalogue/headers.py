@@ -17,7 +17,9 @@ _HOLE = re.compile(
 )
 # A unit starts at punctuation, or where Chinese gives way to Latin letters.
 _BREAK = re.compile(r"[(/,_: ]|(?<=[一-鿿])(?=[a-z%])|(?=%)", re.I)
-_REMARK = re.compile(r"(无量纲|无单位|dimensionless|none|(?:[各单本每]孔)?最大值?|[-1]?|[01i][-~/](\d|i?v))")
+_REMARK = re.compile(
+    r"(无量纲|无单位|dimensionless|none|签[字名章]|手填|是/?否|有/?无|y(?:es)?/no?|[年月日时分ymdhs/.:-]+|(?:[各单本每]孔)?最大值?|[-1]?|[01i][-~/](\d|i?v))"
+)
 # "K1 at a depth of 8 m" is a reading, and "depth of the largest K1" is not.
 _AT_A_DEPTH = re.compile(r"(孔深|深度|depth)( of)?\W*\d|(\d ?[m米] ?|不同|各)(孔深|深度|depth)")
 _LIMIT = re.compile(r"(?i)的?(临界|阈|限)(指标)?值?|(?<![a-z])(limit|threshold|critical)( value| of| for)*")
@@ -58,6 +60,13 @@ class Meaning:
     @property
     def known(self) -> bool:
         return bool(self.indicator or self.limit_of or self.background)
+
+    @property
+    def extra_words(self) -> str:
+        """What the header says besides a name and a unit."""
+        return (
+            self.aside or (self.foreign_unit if squash(self.foreign_unit or "m") not in UNITS else "") or ""
+        )
 
     @property
     def statutory(self) -> bool:
@@ -116,8 +125,9 @@ def understand(header: str) -> Meaning:
 @lru_cache(maxsize=4096)
 def understand_label(label: str) -> Meaning | None:
     """What a header or a label among words names, without guessing at what it resembles."""
-    text = plain(label[: LONGEST_HEADER + 1])
-    meaning = (_named_by(text) if len(label) <= LONGEST_HEADER else None) or _everyday(text)
+    if len(text := plain(label)) > LONGEST_HEADER:
+        return None
+    meaning = _named_by(text) or _everyday(text)
     return meaning and _with_stage(meaning, text)
 
 
@@ -139,7 +149,8 @@ def _everyday(text: str) -> Meaning | None:
     for pattern in (_LIMIT, _WHERE):
         rest = (pattern.search(text) and _named_by(pattern.sub(" ", text).strip())) or Meaning()
         if rest.indicator and rest.indicator.judged and not rest.foreign_unit:
-            return Meaning(limit_of=rest) if pattern is _LIMIT else Meaning(background=True)
+            is_limit = pattern is _LIMIT
+            return Meaning(limit_of=rest if is_limit else None, background=not is_limit, aside=rest.aside)
     heads = [text, *(head for head, tail in _splits(text) if _ANY_UNIT.fullmatch(tail))]
     return Meaning(background=True) if any(squash(head) in _BACKGROUND for head in heads) else None
 
@@ -154,7 +165,12 @@ def _named_by(text: str) -> Meaning | None:
             return of_a_hole
     if meaning is None and (last := re.fullmatch(r"(.+)\(([^()]+)\)", text)):
         named = _read(last[1].strip())
-        if named and named.unit and not (_LIKE_A_UNIT.search(last[2]) or is_unrelated(last[2])):
+        if (
+            named
+            and named.unit
+            and not named.aside
+            and not (_LIKE_A_UNIT.search(last[2]) or is_unrelated(last[2]))
+        ):
             return replace(named, aside=last[2])
     return meaning
 
@@ -206,10 +222,15 @@ def _with_remark(meaning: Meaning, tail: str) -> Meaning | None:
         return None
     if meaning.tentative and (a_unit or not (indicator and indicator.statutory)):
         return None  # S (%) is sulphur.
-    if indicator is None or _REMARK.fullmatch(fold(remark)):
+    if _REMARK.fullmatch(fold(remark)):
         return meaning
+    if indicator is None:
+        return replace(meaning, aside="" if a_unit else remark)
     if indicator.form != "number" and not indicator.units:
-        return meaning if tail.lstrip().startswith("(") else None
+        if not tail.lstrip().startswith("("):
+            return None
+        lists_precursors = indicator.key == "precursors" and heads_a_tick_box(remark)
+        return meaning if a_unit or lists_precursors else replace(meaning, aside=remark)
     if tail.lstrip().startswith("(") and not (meaning.tentative or a_unit or _LIKE_A_UNIT.search(remark)):
         return replace(meaning, aside=remark)
     # A symbol with another quantity's unit, such as Q (m³/min) for air flow, is settled by the user too.

@@ -113,7 +113,7 @@ def _tables(
 
 def _only_table(book: Book, tables: list[tuple[SheetCells, Body | InputError]]) -> tuple[SheetCells, Body]:
     if len(tables) != 1:
-        names = [grid.origin.sheet for grid in [grid for grid, _ in tables] or book.grids]
+        names = [grid.origin.sheet or "" for grid in [grid for grid, _ in tables] or book.grids]
         raise InputError(
             say(
                 "{name} has several sheets with data: {sheets}. Choose one, as in {setting}.",

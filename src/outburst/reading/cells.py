@@ -81,7 +81,7 @@ def is_figure(text: str) -> bool:
 
 def absence(text: str) -> Form | None:
     """How a cell says that it holds nothing, if it does."""
-    folded = fold(text[:LONGEST_CELL])
+    folded = fold(text)
     if not folded:
         return Form.BLANK
     if _FORMULA_ERROR.fullmatch(folded):

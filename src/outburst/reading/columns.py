@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 import polars as pl
 
+from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
 from outburst.language import Message, in_lines, say
 from outburst.reading import limits
@@ -55,13 +56,19 @@ def build_table(body: Body, choices: Choices, sha256: str, strict: bool) -> Tabl
     simulated = any(
         column.text.str.contains("(?i)simulated|模拟").any() for column in columns if column.key == "source"
     )
-    asides = [
-        Remark(column.meaning.aside, "name", say("the header"), spot=f"{layout_id(body.headers)} name")
-        for column in columns
-        if column.meaning.aside
-    ]
-    origin, around = body.origin, ([*body.remarks, *asides], body.unread_sheets, body.places)
+    origin, around = body.origin, ([*body.remarks, *_asides(body, columns)], body.unread_sheets, body.places)
     return Table(origin.source, origin.sheet, sha256, body.rows, columns, findings, simulated, *around)
+
+
+def _asides(body: Body, columns: list[Column]) -> list[Remark]:
+    """The words that headers add in brackets, unless a remark already has their whole cell."""
+    asides = dict.fromkeys(column.meaning.aside for column in columns if column.meaning.aside)
+    shown = [plain(remark.text) for remark in body.remarks if remark.rows is None] if asides else []
+    return [
+        Remark(aside, "aside", say("the header"), spot=f"{layout_id(body.headers)} name")
+        for aside in asides
+        if not any(f"({aside})" in text for text in shown)
+    ]
 
 
 def problems_of(columns: list[Column]) -> list[Message]:

@@ -21,14 +21,14 @@ _LIMITS = re.compile(r"(?i)(?:指标)?临界(?:值|指标)|limits?|critical valu
 class Remark:
     """``rows`` are the positions of the data rows that it is about; ``None`` for all of them.
 
-    ``sheet`` names the sheet that it stands on, if that is not the table's, and ``cells`` its cells there.
+    An "aside" is what a header adds in brackets. ``sheet`` names the sheet that it stands on, if that is not the table's, and ``cells`` its cells there.
     ``spot`` names the layout and the place on it, and is the same on the next day's form; it is empty for
     text beside a reading, which is never printed on a form. ``taken`` are the parts of the text that were
     read as values, such as a date, and so are accounted for in the table's columns.
     """
 
     text: str
-    kind: Literal["name", "title", "note"]
+    kind: Literal["name", "title", "note", "aside"]
     place: Text
     rows: Ints | None = None
     sheet: str | None = None

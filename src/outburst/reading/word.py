@@ -59,7 +59,10 @@ def _add_table(table: Any, rows: list[list[str | None]], merges: list[Merge], na
         cells = [None] * row.grid_cols_before + list(row.cells)
         line: list[str | None] = []
         for at, cell in enumerate(cells):
-            here, pair = (len(rows), at), columns[at][number - 1 : number + 1] if at < len(columns) else ()
+            here, pair = (
+                (len(rows), at),
+                list(columns[at][number - 1 : number + 1]) if at < len(columns) else [],
+            )
             if cell is not None and at and cell is cells[at - 1]:
                 firsts[here] = firsts[len(rows), at - 1]
             elif cell is not None and len(pair) == 2 and pair[0] is pair[1] and cell.text == pair[0].text:

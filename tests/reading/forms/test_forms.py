@@ -249,7 +249,7 @@ def test_an_unknown_label_beside_the_date_does_not_spoil_the_grid():
 
 def test_measures_on_a_sheet_of_their_own_are_a_record():
     measures = "1302运输巷排放钻孔施工记录\n日期,2025-03-03\n"
-    measures += "孔号,孔深(m),夹角,倾角\n1,12,-20,0\n2,12,0,0\n3,12,20,0\n"
+    measures += "孔号,孔深(m),夹角,倾角\n1,13,-30,0\n2,12,0,0\n3,13,30,0\n"
     checked = HEAD + "类型：效检\n孔号,孔深,夹角,倾角,K1max,Smax\n"
     checked += "1,10,-25,0,0.2,3\n2,10,0,0,0.2,3\n3,10,25,0,0.2,3\n"
     file = workbook([measures, checked])

@@ -80,6 +80,6 @@ def _meaning(words: str, marked: bool) -> Meaning | None:
     if not label[:1].isalnum() or CLAUSE_END.search(label) or not (meaning := understand_label(label)):
         return None
     numeric = meaning.limit_of or (meaning.indicator and meaning.indicator.form == "number")
-    if meaning.foreign_unit or not (meaning.known if marked else numeric):
+    if meaning.foreign_unit or meaning.aside or not (meaning.known if marked else numeric):
         return None
     return replace(meaning, tentative=False)

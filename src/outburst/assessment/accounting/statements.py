@@ -68,15 +68,25 @@ NOTHING = Statement()
 def read_remark(remark: Remark) -> Statement:
     if _is_a_blank_field(remark.text):
         return NOTHING
+    if remark.kind == "aside":
+        return _aside(remark.text)
     if remark.kind == "name":
         return read_name(remark.text)
     return read_title(remark.text) if remark.kind == "title" else read_note(remark.text)
 
 
+def _aside(text: str) -> Statement:
+    """备注(喷孔等) may only say what to write there, so a danger in a header's brackets is to read."""
+    said = read_name(text, ProperNoun())
+    if not said.dangers:
+        return said
+    return Statement(tuple(each for each in said.states if each[0] not in clauses.DANGERS), unread=tidy(text))
+
+
 def _is_a_blank_field(text: str) -> bool:
     """A label with nothing filled in. One such as 异常 or 距断层 may be a remark by itself."""
     meaning = understand_label(text)
-    key = meaning.indicator.key if meaning and meaning.indicator and not meaning.foreign_unit else None
+    key = meaning.indicator.key if meaning and meaning.indicator and not meaning.extra_words else None
     return key in ("advance", "allowed_advance", "remaining_advance", "lead", "conclusion")
 
 

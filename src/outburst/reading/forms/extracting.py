@@ -233,7 +233,8 @@ class _Extractor:
         records = FormRecords([self.sheet.cell(each.row, each.column) for each in seeds])
         for _, header, cells in self._columns(placing, marked):
             records.add_marked(header, cells)
-        stated = [records.fields[slot_of(each.mark.holds)] for each in telling if each in placing.reached]
+        slots = {slot_of(each.mark.holds) for each in telling if each in placing.reached}
+        stated = [cells for slot, cells in records.fields.items() if slot in slots]
         rows = {
             tuple(cells[at] for cells in records.fields.values()): at
             for at in reversed(range(len(records)))

@@ -37,7 +37,7 @@ def fit(layout: Layout, grid: SheetCells) -> list[Layout]:
     top = min([taught[0], *(mark.area.top for mark in layout.marks)])
     heading = top - min((area_of(name).top for name in layout.extent), default=top)
     starts = [rows[0] - (taught[0] - top) for rows in found]
-    forms = []
+    forms: list[Layout] = []
     for rows, start, stop in zip(found, starts, [*starts[1:], grid.cells.height], strict=True):
         if (moved := _moved_rows(layout, rows, grid, stop)) is None:
             return []

@@ -146,7 +146,7 @@ def read_label(cell: str) -> Label:
     >>> read_label("2号孔K1"), read_label("S(kg/m) 第4米").marks
     (Label(sort='r', quantity='K1', marks=(('hole', '2'),), summary=''), (('hole_depth', '4'),))
     """
-    text = plain(cell[: 4 * LONGEST_LABEL])
+    text = plain(cell)[: 4 * LONGEST_LABEL]
     text = text.replace(" ", "") if re.fullmatch("[一-鿿 ]+:?", text) else text
     if (is_figure(text) and not re.fullmatch(r"[\d.~-]+ ?m", text, re.I)) or _PAIR.fullmatch(text):
         return Label(FIGURE)

@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from outburst.arrays import Ints
+from outburst.catalogue import lexicon, understand
 from outburst.catalogue.spelling import plain, squash
 from outburst.language import Text, say
 from outburst.reading.cells import absence
@@ -20,6 +21,7 @@ from outburst.reading.forms.labels import (
     NAME,
     READING,
     UNIT,
+    key_of,
     paired,
     read_label,
 )
@@ -56,6 +58,7 @@ class Leftovers:
         self._account_for_parts()
         for form, top in zip(forms, self._tops, strict=True):
             self._account_for_labels(form, top)
+        self._accounted -= self._labels_that_say_more()
 
     def _top(self, form: Extracted) -> int:
         """The first row of a form's grid. What stands above it is its title."""
@@ -118,6 +121,16 @@ class Leftovers:
                 self._accounted.add(cell)
             elif area.top >= top and label.sort != NAME:
                 self._unknown_labels.add(cell)
+
+    def _labels_that_say_more(self) -> set[int]:
+        """Whatever a label was taken for, words in it that name nothing are left over: 孔号(煤粉多)."""
+        return {
+            self.sheet.cell(row, column)
+            for row, sorts in enumerate(self.sheet.sorts)
+            if NAME in sorts or READING in sorts
+            for column, sort in enumerate(sorts)
+            if sort in (NAME, READING) and _says_more(self.sheet.rows[row][column] or "")
+        }
 
     def remarks(self) -> list[Remark]:
         found = [remark for row in range(len(self.sheet.rows)) for remark in self._in_row(row)]
@@ -231,6 +244,15 @@ class Leftovers:
                 rows = np.unique(self._beside[place[0]])
             where = self._where(say("the comment on {cell}", cell=cell_name(*place)))
             yield Remark(text, "note", where, rows, cells=(self._cell_name(*place),))
+
+
+def _says_more(label: str) -> bool:
+    name = read_label(label).quantity
+    is_a_pair = "/" in name and all(map(key_of, name.split("/")))  # As 方位/倾角 is.
+    extras = (
+        understand(each).extra_words for each in paired(name) or (name.split("/") if is_a_pair else [name])
+    )
+    return any(words and not lexicon.pattern("forms.depths_alone").fullmatch(words) for words in extras)
 
 
 def _names_a_pair(label: str, keys: set[str]) -> bool:

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from outburst.arrays import Ints
-from outburst.reading.cells import absence, parse_cell
+from outburst.reading.cells import Form, absence, parse_cell
 from outburst.reading.forms.labels import BLANK, CIRCUMSTANCE, FIGURE, MARK, read_label
 from outburst.reading.forms.layouts import Area, Position
 from outburst.reading.grid import Origin, SheetCells
@@ -21,11 +21,12 @@ Texts = Sequence[str | None]
 
 
 def greatest_in(text: str | None) -> float:
-    """The most that a cell may mean: 0 for a blank, and infinity for what is no number."""
+    """The most that a cell may mean: 0 for a blank, and infinity for what is not a number alone."""
     try:
         high = float(text or 0)
     except ValueError:
-        high = 0.0 if absence(text or "") else parse_cell(text or "").high
+        cell = parse_cell(text or "")
+        high = 0.0 if absence(text or "") else math.inf if cell.form is Form.UNREADABLE else cell.high
     return math.inf if math.isnan(high) else high
 
 

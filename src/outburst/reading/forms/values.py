@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from outburst.catalogue import understand
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
 from outburst.reading.forms.facts import DISTANCE_FROM, facts_in, keys_headed_by, names_in
@@ -150,4 +151,5 @@ def is_only_labels(cell: str, values: Sequence[str], keys: set[str]) -> bool:
 
 
 def names_one_of(label: str, keys: set[str]) -> bool:
-    return bool(keys_headed_by(label.strip(" :：/").removeprefix("(")) & keys)
+    label = label.strip(" :：/").removeprefix("(")
+    return bool(keys_headed_by(label) & keys) and not understand(label).extra_words

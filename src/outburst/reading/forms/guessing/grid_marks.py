@@ -151,8 +151,8 @@ class GridMarks:
                     cells = [line.marks[key] for line in run]
                     area = Area(row, min(self.sheet.position(cells[0])[1], run[0].at), row, run[-1].at)
                     labels = [read_label(self.texts[self.sheet.whole(cell)] or "") for cell in cells]
-                    part = "named" if any(label.marks for label in labels) else None
-                    yield Mark(area.name, self._holds(key), "across", part)
+                    is_named = any(label.marks for label in labels)
+                    yield Mark(area.name, self._holds(key), "across", "named" if is_named else None)
 
     def _area(self, named: Sequence[Line], other: Sequence[Line]) -> Area:
         rows, columns = (named, other) if self.names_run_down else (other, named)

@@ -20,7 +20,7 @@ class Choice(NamedTuple):
         return "measures." * self.measures + self.holds
 
 
-def _of(colour: str, measures: bool = False, **names: Text) -> list[Choice]:
+def _of(colour: str, measures: bool = False, /, **names: Text) -> list[Choice]:
     return [Choice(holds, name, colour, measures) for holds, name in names.items()]
 
 
