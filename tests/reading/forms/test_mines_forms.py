@@ -57,6 +57,7 @@ FORMS = [(name, False) for name in FILES]
 FORMS += [(name, True) for name, path in FILES.items() if path.parent.name == "hard"]
 OVER_WITHOUT_K1 = {
     "a_block_for_each_indicator": (14, 3, "260"),
+    "depth_across": (5, 7, "260"),
     "stacked_composite": (8, 3, "5.2"),
 }
 # What was seen at the face is read each time.

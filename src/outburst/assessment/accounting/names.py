@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from outburst.catalogue import lexicon
 
 _LONGEST_WORD, _LONGEST_BODY = 4, 8
 _TOKEN = re.compile(r"[一-鿿]+|[^\W_一-鿿]+")
-_CLAUSE_END = re.compile(r"[,;。、()]| - ")
+_CLAUSE_END = re.compile(r"[,;。、():]| - ")
 
 
 class ProperNoun(NamedTuple):
@@ -56,6 +57,8 @@ def _begins_a_name(words: list[_Word], room: ProperNoun) -> bool:
     if any(word.text in _listed("places") for word in own):
         return False
     # It leads the name, after codes at most. So known words before it count towards its length.
+    if any(word.text.isascii() and not before.text.isascii() for before, word in pairwise(own)):
+        return False
     before_a_place = any(word.text in _listed("places") for word in words[unknown[-1] :])
     length = sum(len(word.text) for word in own if not word.text.isascii())
     return length <= (room.before_a_place if before_a_place else alone)

@@ -211,7 +211,10 @@ def _number(meaning: Meaning, text: str, is_limit: bool = False) -> Statement:
 
 def _name(text: str, room: ProperNoun) -> Statement:
     """A name or a title, which may state a circumstance."""
-    spelt, rest = clauses.spelt_states(clauses.without_harmless(clauses.without_dates(text)))
+    undated = clauses.without_dates(text)
+    spelt, rest = clauses.spelt_states(clauses.without_harmless(undated))
+    if rest != undated:  # In "M15,起雾" the name is given, and what stands beside it is no second one.
+        room = room._replace(alone=0)
     named = clauses.named_states(rest)
     heeded = all(name in ("face_type", "wet") for name, _ in named)
     return Statement(spelt + named, unread="" if heeded and is_name(rest, room) else rest)
