@@ -12,7 +12,7 @@ from outburst.findings import Finding
 from outburst.language import HEADER, Setting, Text, say
 from outburst.reading import Column, Table
 from outburst.reading.forms.labels import TEST_KEYS
-from outburst.reading.grid import matching
+from outburst.reading.grid import distinct, matching
 from outburst.reading.places import NOWHERE, Places
 from outburst.reading.table import FACE_READINGS
 from outburst.rules import Rulebook
@@ -110,10 +110,12 @@ def _named(table: Table, places: Places, at: int) -> Text:
 
 
 def _names(table: Table, column: Column, findings: list[Finding]) -> pl.Series:
-    labels = column.labels()
-    if column.key == "date":
-        labels = _days(column, labels)
-    filled = _filled_down(table, labels.str.replace_all(r"\s", "").str.to_lowercase())
+    """A number for each row's label, which two spellings of it share."""
+    cells, codes = distinct(column.text)
+    each_once = replace(column, text=pl.Series(cells, dtype=pl.String))
+    spelt = _days(each_once) if column.key == "date" else each_once.labels()
+    labels = spelt.str.replace_all(r"\s", "").str.to_lowercase().rank("dense").gather(codes)
+    filled = _filled_down(table, labels)
     if (taken := (labels.is_null() & filled.is_not_null()).to_numpy()).any():
         message = say("{column}: blank cells are taken to repeat the cell above.", column=column.header)
         findings.append(Finding("filled_down", message, table.rows[taken], column.header, column.letter))
@@ -125,8 +127,8 @@ def _filled_down(table: Table, labels: pl.Series) -> pl.Series:
     return labels if table.places else labels.forward_fill()
 
 
-def _days(column: Column, labels: pl.Series) -> pl.Series:
-    written = labels.str.replace(_TIME_OF_DAY, "")
+def _days(column: Column) -> pl.Series:
+    written = column.labels().str.replace(_TIME_OF_DAY, "")
     try:
         days = pl.Series(column.times()).dt.date().cast(pl.String)
     except InputError:

@@ -103,7 +103,8 @@ def _apply_criteria(evidence: Evidence, rules: Rulebook) -> list[Findings]:
             masks.append(("notices", Notice("caution", "holds", message), outcome.met | outcome.open))
     limits = _limits_in_force(found)
     table = np.column_stack([found.measured, *(rows for _, _, rows in masks), *limits.values()])
-    _, firsts, alike = np.unique(np.nan_to_num(table), axis=0, return_index=True, return_inverse=True)
+    first_alike: dict[bytes, int] = {}
+    alike = [first_alike.setdefault(cells.tobytes(), row) for row, cells in enumerate(table)]
 
     def findings_at(row: int) -> Findings:
         def marked(part: str) -> list[Any]:
@@ -113,8 +114,8 @@ def _apply_criteria(evidence: Evidence, rules: Rulebook) -> list[Findings]:
         ids = (frozenset(marked(part)) for part in ("reached", "open", "cautions"))
         return Findings(*ids, bool(found.measured[row]), tuple(marked("notices")), own_limits)  # type: ignore[arg-type, call-arg]
 
-    distinct = [findings_at(row) for row in firsts.tolist()]
-    return [distinct[at] for at in alike.ravel().tolist()]
+    distinct = {row: findings_at(row) for row in first_alike.values()}
+    return [distinct[row] for row in alike]
 
 
 def _limits_in_force(found: Verdicts) -> dict[str, Any]:

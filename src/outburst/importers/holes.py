@@ -109,10 +109,9 @@ def _readings(values: dict[str, Floats], holes: Ints, depths: Floats) -> list[tu
         taken = np.flatnonzero(~np.isnan(column))
         # A row that repeats another is one reading. Of those without a depth, the greatest counts.
         samples = pl.DataFrame({"hole": holes[taken], "depth": depths[taken], "value": column[taken]})
-        repeat = pl.when(pl.col("depth").is_not_nan()).then("value")
-        samples = samples.sort("hole", "depth", "value").filter(
-            pl.struct("hole", "depth", repeat).is_last_distinct()
-        )
+        repeated = _as_the_next("hole") & _as_the_next("depth")
+        repeated &= pl.col("depth").is_nan() | _as_the_next("value")
+        samples = samples.sort("hole", "depth", "value").filter(~repeated)
         owners = samples["hole"].to_numpy()
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         at_depths, readings = _shared(samples["depth"].to_numpy()), _shared(samples["value"].to_numpy())
@@ -125,10 +124,14 @@ def _readings(values: dict[str, Floats], holes: Ints, depths: Floats) -> list[tu
     return found
 
 
+def _as_the_next(column: str) -> pl.Expr:
+    return pl.col(column).eq_missing(pl.col(column).shift(-1))
+
+
 def _shared(values: Floats) -> tuple:
     """As Python's numbers, with one object for each different value."""
-    different, codes = np.unique(values, return_inverse=True)
-    return tuple(np.array(listed(different), dtype=object)[codes])
+    different = np.unique(values)
+    return tuple(np.array(listed(different), dtype=object)[np.searchsorted(different, values)])
 
 
 def _gaps(columns: dict[str, list[Column]]) -> list[tuple[int, Gap]]:

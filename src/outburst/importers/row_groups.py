@@ -52,9 +52,10 @@ class RowGroups:
 
     def distinct(self, values: Iterable[Ints]) -> list[tuple[int, ...]]:
         """The different values that each group's rows have in any of these arrays, in rising order."""
-        pairs = np.unique(np.concatenate([self.of_row * 2**32 + each for each in values]))
-        found, starts = (pairs % 2**32).tolist(), np.flatnonzero(np.diff(pairs // 2**32, prepend=-1))
-        return [tuple(found[start:stop]) for start, stop in pairwise([*starts.tolist(), len(found)])]
+        pairs = np.sort(np.concatenate([self.of_row * 2**32 + each for each in values]))
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        found, starts = tuple((pairs % 2**32).tolist()), np.flatnonzero(np.diff(pairs // 2**32, prepend=-1))
+        return [found[start:stop] for start, stop in pairwise([*starts.tolist(), len(found)])]
 
     def labels(self, key: str, filled: bool = False) -> list[str | None]:
         """With ``filled``, a blank repeats the cell above, as it does where rows are gathered into tests."""

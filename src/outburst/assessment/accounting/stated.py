@@ -17,8 +17,14 @@ _OF_THE_LAST_TEST = ("advance", "remaining_advance")
 
 
 def stated_facts(table: Table, texts: Sequence[Written], account: Account) -> Facts:
-    figures = {name: np.full(len(table), np.nan) for name in CAUTIOUS}
-    words = {name: np.full(len(table), None, dtype=object) for name in WORDS}
+    # Most facts are not stated at all, and take no memory.
+    figures = dict.fromkeys(CAUTIOUS, np.broadcast_to(np.nan, len(table)))
+    words: dict[str, np.ndarray] = {}
+    for name in {name for text in texts for name, _ in text.said.facts}:
+        if name in figures:
+            figures[name] = np.full(len(table), np.nan)
+        else:
+            words[name] = np.full(len(table), None, dtype=object)
     for text in texts:
         unplaced = text.about_every_row and not account.one_test
         for name, value in text.said.facts:
@@ -27,7 +33,8 @@ def stated_facts(table: Table, texts: Sequence[Written], account: Account) -> Fa
                 figures[name][rows] = CAUTIOUS[name](figures[name][rows], value)
             else:
                 words[name][rows] = value
-    named = {name: pl.Series(name, cells.tolist(), dtype=pl.String) for name, cells in words.items()}
+    named = dict.fromkeys(WORDS, pl.repeat(None, len(table), dtype=pl.String, eager=True))
+    named |= {name: pl.Series(name, cells.tolist(), dtype=pl.String) for name, cells in words.items()}
     for column in table.columns:
         fact = fact_named_by(column.header, column.key)
         if fact in figures:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PureWindowsPath
 
 import numpy as np
+import polars as pl
 from msgspec import Struct, structs
 
 from outburst.arrays import Ints
@@ -138,9 +139,12 @@ def _in_words(column: Column) -> Ints:
         else _filled(column)
     )
     # Names that differ only in their numbers are one name to read.
-    shapes, codes = distinct(column.text.gather(at).str.replace_all(r"(^|[^A-Za-z\d.])\d+", "${1}1"))
+    names, name_of_row = distinct(column.text.gather(at))
+    shapes, codes = distinct(
+        pl.Series(names, dtype=pl.String).str.replace_all(r"(^|[^A-Za-z\d.])\d+", "${1}1")
+    )
     says_something = np.array([read_cell(column.meaning, shape) != NOTHING for shape in shapes], dtype=bool)
-    return at[says_something[codes]]
+    return at[says_something[codes][name_of_row]]
 
 
 def _distinct_cells(column: Column, at: Ints) -> Iterator[tuple[str, Ints]]:
