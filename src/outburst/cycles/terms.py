@@ -62,7 +62,8 @@ class FaceTerms:
     @property
     def openings(self) -> list[Opening]:
         stated = [*(version.design.opening for version in self._versions), self.now.design.opening]
-        return list(dict.fromkeys(filter(None, stated)))
+        # One that is stated again is the latest, or a clear opening could not be taken back.
+        return list(dict.fromkeys(filter(None, reversed(stated))))[::-1]
 
     def then(self, entry: Entry) -> Terms:
         rules = next((each.rules for each in reversed(self._editions) if each.holds_for(entry)), None)

@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
-from outburst.language import Message, Setting, say
+from outburst.language import Message, Setting, Text, say
 
 _SEPARATOR = re.compile("[,，、;；]")
 _UNIT_SPELLINGS = {"m": ("m", "米"), "t": ("t/d", "t", "吨/日", "吨/天", "吨"), "°": ("°", "度")}
@@ -18,17 +18,21 @@ _UNIT_SPELLINGS = {"m": ("m", "米"), "t": ("t/d", "t", "吨/日", "吨/天", "�
 
 @dataclass(frozen=True)
 class NumberBox:
-    """A numeric option. Its field states any unit as ``Meta(extra={"unit": "m"})``."""
+    """A numeric option. Its field states any unit as ``Meta(extra={"unit": "m"})``.
+
+    A box that is no option of the command line has a ``title``, by which a refusal names it.
+    """
 
     name: str
     annotation: object
     bounds: inspect.IntType | inspect.FloatType
     unit: str
+    title: Text | None = None
 
     def read(self, typed: str) -> object:
         """The option's own unit may follow the number. Any other is refused, and so is ``1,200``."""
         text = plain(typed).casefold().replace("。", ".")
-        for spelling in _UNIT_SPELLINGS.get(self.unit, ()):
+        for spelling in _UNIT_SPELLINGS.get(self.unit, (plain(self.unit).casefold(),)):
             if text.endswith(spelling):
                 text = text.removesuffix(spelling)
                 break
@@ -54,7 +58,7 @@ class NumberBox:
             wanted = say("{number} ({limits})", number=wanted, limits=limits)
         return say(
             '{setting} cannot be "{typed}". Type {wanted}, in digits.',
-            setting=Setting(self.name),
+            setting=say("“{control}”", control=self.title) if self.title else Setting(self.name),
             typed=typed[:40],
             wanted=wanted,
         )

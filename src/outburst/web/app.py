@@ -19,7 +19,9 @@ from outburst.web.pages import (
     board,
     example,
     face,
+    face_setup,
     history,
+    importing,
     live_sensors,
     models,
     region,
@@ -64,6 +66,8 @@ def create_app(
     app.include_router(board_api.router, dependencies=[Depends(refuse_unknown_options)])
     app.include_router(region_book.router, dependencies=[Depends(refuse_unknown_options)])
     for page in (
+        face_setup,
+        importing,
         board,
         face,
         sheet,

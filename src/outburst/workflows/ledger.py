@@ -77,7 +77,7 @@ class LedgerOfFiles:
     def findings(self) -> list[Finding]:
         entries = self.ledger.book.entries
         return [
-            *_findings_in(self.assessments),
+            *findings_in(self.assessments),
             *(Finding(each.code, each.message) for each in self.ledger.doubts),  # type: ignore[arg-type]
             *_idle_checks(self.ledger),
             *_about(self.copies, "repeated_test", say("These tests repeat others exactly, and count once.")),
@@ -183,7 +183,7 @@ def _idle_checks(ledger: Ledger) -> Iterable[Finding]:
             yield Finding("regional_check_unused", message)
 
 
-def _findings_in(assessments: Sequence[Assessment]) -> list[Finding]:
+def findings_in(assessments: Sequence[Assessment]) -> list[Finding]:
     """Each once. Among several tables, each names its own."""
     findings = {}
     for each in assessments:

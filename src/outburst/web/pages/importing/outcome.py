@@ -1,0 +1,73 @@
+"""The faces that an import touches, as they stand after it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from outburst.cycles.lines import FaceState, LedgerLine
+from outburst.report.ledger import gravest_first
+from outburst.workspace.book_tables import Version
+from outburst.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class TouchedFace:
+    """``lines`` are those of its tests that the import gives."""
+
+    state: FaceState
+    lines: list[LedgerLine]
+    simulated: bool
+
+
+def touched_faces(book: Snapshot, numbers: Collection[int]) -> list[TouchedFace]:
+    """The gravest first."""
+    return [
+        TouchedFace(face, [line for line in face.lines if line.test.number in numbers], simulated)
+        for simulated in (False, True)
+        for face in gravest_first([each for each in book.ledger(simulated).faces if _has_any(each, numbers)])
+    ]
+
+
+def _has_any(face: FaceState, numbers: Collection[int]) -> bool:
+    return not face.numbers.isdisjoint(numbers)
+
+
+@dataclass(frozen=True)
+class SavedImport:
+    """What one change put into the book."""
+
+    versions: list[Version]
+
+    @classmethod
+    def of(cls, book: Snapshot, change: int) -> "SavedImport":
+        lineages = (
+            each for shelf in ("entry", "confirmation", "face") for each in book.shelves[shelf].values()
+        )  # type: ignore[index]
+        return cls(
+            [each for lineage in lineages for each in lineage.versions if each.change.number == change]
+        )
+
+    @property
+    def entries(self) -> list[Version]:
+        return [each for each in self.versions if each.shelf == "entry"]
+
+    @property
+    def added(self) -> int:
+        return sum(each.version == each.number for each in self.entries)
+
+    @property
+    def disputed(self) -> int:
+        return sum(each.standing == "disputed" for each in self.entries)
+
+    @property
+    def updated(self) -> int:
+        return len(self.entries) - self.added - self.disputed
+
+    @property
+    def read(self) -> dict[str, tuple[int, ...]]:
+        """Each text that was found harmless, with its entries."""
+        confirmations = (each.record for each in self.versions if each.shelf == "confirmation")
+        return {text: numbers for each in confirmations for text, numbers in each.texts.items()}
+
+    @property
+    def numbers(self) -> set[int]:
+        return {each.number for each in self.entries}.union(*self.read.values())
