@@ -18,7 +18,7 @@ from outburst.records.holes import Gap, Hole, Readings
 from outburst.rules.cycle import statutory_cycle
 
 _GREATEST = re.compile(r"max|最大|峰值|greatest|highest", re.IGNORECASE)
-_PROBE = r"(?i)探|probe"
+PROBE = r"(?i)探|probe"
 
 
 def holes_of(table: Table, groups: Ints) -> list[tuple[Hole, ...]]:
@@ -78,7 +78,7 @@ def _hole_names(table: Table, groups: Ints) -> pl.Series:
 
 
 def _named_as_probes(names: pl.Series) -> Mask:
-    return matching(names, _PROBE)
+    return matching(names, PROBE)
 
 
 def _shallowest(table: Table, key: str) -> Floats:

@@ -94,8 +94,11 @@ class Change:
                 )
             )
         if outcome == "updated":
-            return self._add("entry", kept, number, reason=str(say("Entered again.")))  # type: ignore[arg-type]
-        return self._add("entry", entry)
+            added = self._add("entry", kept, number, reason=str(say("Entered again.")))  # type: ignore[arg-type]
+        else:
+            added = self._add("entry", entry)
+        self._confirm_standing_text([added])
+        return added
 
     def correct(
         self, number: int, entry: AnyEntry, reason: str, version: int | None, evidence: Evidence | None = None

@@ -19,7 +19,9 @@ async function compare() {
     return;
   }
   const busy = page.querySelector("form[inert]");
-  const typed = [...page.querySelectorAll("input:not([type=hidden])")].some((each) => each.value !== each.defaultValue);
+  const typed = [...page.querySelectorAll("input:not([type=hidden])")].some(
+    (each) => each.value !== each.defaultValue || each.checked !== each.defaultChecked,
+  );
   if (!busy) page.classList.toggle("doubted", revision !== page.dataset.revision);
   if (changed && !busy && !typed) location.reload();
 }
@@ -28,6 +30,14 @@ if ("revision" in page.dataset) {
   setInterval(compare, POLL_MS);
   document.addEventListener("visibilitychange", () => document.hidden || compare());
 }
+
+// A click that is repeated sends one id, and counts once. Metres that are typed anew are another advance.
+const driving = page.querySelector("form.driving");
+driving?.metres.addEventListener("input", () => (driving.elements.id.value = crypto.getRandomValues(new Uint32Array(2)).join("-")));
+
+// A refusal may be far from its button.
+const notice = document.getElementById("notice");
+if (notice) new MutationObserver(() => notice.firstChild?.scrollIntoView({ block: "nearest" })).observe(notice, { childList: true });
 
 page.querySelector("[data-print]")?.addEventListener("click", () => print());
 page.querySelector("[data-on-change]")?.addEventListener("change", ({ currentTarget: form }) => form.submit());

@@ -8,6 +8,7 @@ const form = document.querySelector("form[data-setup]");
 const { patterns, readings } = JSON.parse(form.dataset.setup);
 const [holeTable, readingTable, pasteProblem] = ["holes", "readings", "paste-problem"].map((id) => document.getElementById(id));
 const ticks = [...form.querySelectorAll("[data-key]")];
+const maxima = document.getElementById("maxima");
 const kind = () => form.elements.kind.value || "prediction";
 let holes, depths, touched = false;
 
@@ -22,13 +23,16 @@ function cell(name, value, label) {
   return make("td", {}, input);
 }
 
-const typed = (part = "") => Object.entries(readings).some(([name, value]) => value && name.includes(part));
+const filled = () => Object.keys(readings).filter((name) => readings[name]);
+const typed = (part = "") => filled().some((name) => name.includes(part));
+const metresOf = (depth) => parseFloat(depth.replace("_", ".")) || 0;
 const holeName = (at) => readingTable.dataset.hole.replace("%", () => holes[at].hole || at + 1);
 
 function adopt(pattern) {
   holes = structuredClone(pattern.holes);
   depths = [...pattern.depths];
   for (const tick of ticks) tick.checked = pattern.keys.includes(tick.dataset.key);
+  maxima.checked = depths.includes("max");
   document.getElementById("copied").hidden = !pattern.copied;
 }
 
@@ -74,10 +78,6 @@ function drawReadings() {
 function draw() {
   drawHoles();
   drawReadings();
-  const regional = kind() === "regional_check";
-  const residuals = document.getElementById("residuals");
-  residuals.hidden = !regional && ![...residuals.querySelectorAll("input")].some((input) => input.value);
-  document.getElementById("drilling").hidden = regional && !holes.length;
 }
 
 function reshape(change) {
@@ -89,9 +89,15 @@ function reshape(change) {
 
 const fits = (holeCount, depthCount) =>
   holeCount <= MOST_HOLES && (kind() === "measures" || holeCount * depthCount * ticks.filter((tick) => tick.checked).length <= MOST_CELLS);
-const nextDepth = () => Math.floor(Math.max(1, ...depths.map((depth) => parseFloat(depth) || 0))) + 1;
+const nextDepth = () => Math.floor(Math.max(1, ...depths.map(metresOf))) + 1;
 const addHole = () => holes.push({ hole: String(Math.max(0, ...holes.map(({ hole }) => Number(hole) || 0)) + 1) });
 const addDepth = () => depths.push(String(nextDepth()));
+
+function chooseRows() {
+  const wanted = maxima.checked ? ["max"] : patterns[kind()].byDepth;
+  const rows = new Set([...depths.filter((depth) => filled().some((name) => name.split(".")[2] === depth)), ...wanted]);
+  depths = [...rows].sort((one, other) => metresOf(one) - metresOf(other));
+}
 
 function keep(name, value) {
   const [table, at, key] = name.split(".");
@@ -165,7 +171,8 @@ for (const table of [holeTable, readingTable]) {
 form.addEventListener("input", ({ target }) => {
   pasteProblem.replaceChildren();
   if (target.name === "kind" && (!touched || !holes.length) && !typed()) adopt(patterns[kind()]);
-  if (target.name === "kind" || target.dataset.key) draw();
+  if (target === maxima) chooseRows();
+  if (target.name === "kind" || target.dataset.key || target === maxima) draw();
 });
 document.getElementById("add-hole").addEventListener("click", () => fits(holes.length + 1, depths.length) && reshape(addHole));
 document.getElementById("add-depth").addEventListener("click", () => nextDepth() <= DEEPEST && reshape(addDepth));
@@ -180,9 +187,10 @@ new MutationObserver(() => {
   for (const input of readingTable.querySelectorAll("input")) input.classList.toggle("reached", reached.includes(input.name));
 }).observe(document.getElementById("result"), { childList: true });
 
+// A save that fails leaves its notice on the page, and what was typed is then still unsaved.
 let saving = false;
 form.querySelector("[data-post]").addEventListener("click", () => (saving = true));
-form.addEventListener("input", () => (saving = false));
+new MutationObserver(() => (saving = false)).observe(document.getElementById("notice"), { childList: true });
 addEventListener("beforeunload", (event) => touched && !saving && event.preventDefault());
 
 adopt(patterns[kind()] ?? patterns.prediction);

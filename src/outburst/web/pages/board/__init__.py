@@ -1,7 +1,10 @@
 """The pages of the daily cycle: the board, a face, a test, the grid and the import."""
 
 from fastapi import APIRouter
-from starlette.responses import RedirectResponse
+
+from outburst.web.pages.board import checks, entering, faces, overview, saved_test
 
 router = APIRouter()
-router.add_api_route("/", lambda: RedirectResponse("/sheet", 307))
+# The faces come last, since their address would also take a word such as "new".
+for pages in (overview, entering, saved_test, checks, faces):
+    router.include_router(pages.router)

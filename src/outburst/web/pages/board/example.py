@@ -10,9 +10,9 @@ from outburst.language import Text, say
 from outburst.library.keywords import SiteKeywords
 from outburst.report.sheets import csv_bytes
 from outburst.simulation.headings import ANGLES, DEPTHS, MEASURE_ANGLES
-from outburst.web.register.drafts import Draft, judged
-from outburst.web.register.submissions import Submission
 from outburst.workflows.demo import heading_sheet
+from outburst.workspace.changes import Change
+from outburst.workspace.importing import submissions
 
 _CHECK, _MEASURES = len(ANGLES) * len(DEPTHS), len(MEASURE_ANGLES)
 
@@ -35,13 +35,13 @@ _STOPS = (
 )
 
 
-def add_simulated_faces(draft: Draft) -> None:
+def add_simulated_faces(change: Change) -> None:
     file = Upload("simulated.csv", csv_bytes(pl.concat(_sheet(*pair) for pair in enumerate(_STOPS))))
-    draft.take_in(judged(Submission.of(file, SiteKeywords()), draft.before.rules))
-    board = draft.result.board(simulated=True)
-    for face, stop in zip(board.ledger.faces, _STOPS, strict=True):
+    ((_, entries, evidence),) = submissions([file], SiteKeywords(), change.before.rules)
+    change.take_in(entries, evidence)
+    for face, stop in zip(change.result.ledger(simulated=True).faces, _STOPS, strict=True):
         if stop.driven:
-            draft.drive(board.number(face.last), stop.driven)
+            change.drive(face.lines[-1].test.number, stop.driven)
 
 
 def _sheet(seed: int, stop: _Stop) -> pl.DataFrame:

@@ -1,96 +1,103 @@
-"""The board of faces, and one face's page."""
+"""One face's page, and what is recorded there: an advance, an observation, and words that were read."""
 
-from typing import Annotated
+import secrets
+from datetime import date
+from typing import Any, get_args
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
+from msgspec import structs
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 
-from outburst.catalogue.spelling import fold, plain
+from outburst.catalogue.spelling import plain
+from outburst.cycles.lines import FaceState
+from outburst.cycles.naming import face_name
 from outburst.errors import InputError
+from outburst.importers.grid import Grid, edited
 from outburst.language import say
+from outburst.records.entries import Observation
 from outburst.report.document import Document
 from outburst.report.html import render_fragment
 from outburst.report.ledger import strip_figure
-from outburst.web.pages.board.example import add_simulated_faces
-from outburst.web.pages.board.standings import active_and_idle, board_model, by_tone, page, standing_of
+from outburst.web.pages.board.grids import place_of, shifts_of
+from outburst.web.pages.board.overview import Skip
+from outburst.web.pages.board.standings import (
+    face_at,
+    face_key,
+    face_named,
+    is_simulated,
+    names_of,
+    page,
+    revision_of,
+    standing_of,
+)
+from outburst.web.panel import panel_answers
 from outburst.web.rendering import render
-from outburst.web.state import Form, Held, ServerState
-from outburst.workspace.database import now
+from outburst.web.state import Form, Held
+from outburst.workspace.changes import Happening, Settlement
+from outburst.workspace.snapshot import Snapshot
 
-MOST_FACES, TESTS_A_PAGE = 200, 50
+TESTS_A_PAGE, MOST_LISTED = 50, 30
 router = APIRouter()
 
 
-@router.get("/")
-def real_board(request: Request, state: Held, find: str = "") -> Response:
-    # In version 0.1 this was the address of Assess a face, which kept its values in the query.
-    if request.query_params.keys() - {"lang", "find"}:
-        return RedirectResponse(f"/face?{request.url.query}", 307)
-    return _board(request, state, False, find)
+@router.get("/faces/find")
+def by_name(state: Held, face: str, simulated: bool = False) -> Response:
+    return RedirectResponse(f"/faces/{face_key(face_named(state.book.snapshot(), face, simulated))}", 303)
 
 
-@router.get("/simulated")
-def example_board(request: Request, state: Held, find: str = "") -> Response:
-    return _board(request, state, True, find)
+@router.get("/faces/{key}")
+def face_page(request: Request, state: Held, key: str, skip: Skip = 0) -> Response:
+    snapshot = state.book.snapshot()
+    face = face_at(snapshot, key)
+    names, simulated = names_of(face), is_simulated(face)
+    checks = [
+        check
+        for check in snapshot.in_force("check", simulated)
+        if any(face_name(each.face) in names for each in check.stretches)
+    ]
+    return page(
+        request,
+        "face",
+        standing=standing_of(state, snapshot, face),
+        snapshot=snapshot,
+        lines=face.lines[::-1][skip : skip + TESTS_A_PAGE],
+        skip=skip,
+        step=TESTS_A_PAGE,
+        observations=face.observations[::-1][:MOST_LISTED],
+        checks=checks[::-1][:MOST_LISTED],
+        withdrawn=_withdrawn_from(snapshot, face)[-MOST_LISTED:],
+        shifts=shifts_of(face),
+        today=date.today(),
+        advance_id=secrets.token_hex(8),
+        example=simulated,
+        revision=revision_of(state, snapshot),
+    )
 
 
-@router.post("/simulated")
-def add_example(state: Held) -> Response:
-    with state.register.changing() as draft:
-        if not draft.result.board(simulated=True).saved:
-            add_simulated_faces(draft)
-    return RedirectResponse("/simulated", 303)
+def _withdrawn_from(snapshot: Snapshot, face: FaceState) -> list[int]:
+    names, simulated = names_of(face), is_simulated(face)
+    return [
+        each.number
+        for each in snapshot.entry_versions.values()
+        if each.standing == "withdrawn" and snapshot.lineage(each.number).latest is each
+        if each.record.simulated == simulated and face_name(each.record.occasion.face or "") in names
+    ]
 
 
-@router.get("/board/revision")
-def revision(state: Held) -> Response:
-    return PlainTextResponse(revision_of(state))
-
-
-@router.post("/board/model")
-def choose_model(state: Held, sent: Form) -> Response:
-    chosen = sent.take("model")
-    state.register.store.choose_model(state.models.get(chosen).id if chosen else None)
-    return RedirectResponse("/simulated" if sent.take("simulated") else "/", 303)
-
-
-@router.get("/faces/{number}")
-def face_page(
-    request: Request, state: Held, number: int, skip: Annotated[int, Query(ge=0, le=10**9)] = 0
-) -> Response:
-    shown, snapshot = revision_of(state), state.register.snapshot()
-    board, face, _ = snapshot.place_or_refuse(number)
-    lines = face.lines[::-1][skip : skip + TESTS_A_PAGE]
-    values: dict[str, object] = {
-        "lines": lines,
-        "skip": skip,
-        "step": TESTS_A_PAGE,
-        "lineages": snapshot.lineages,
-    }
-    values["withdrawn"] = snapshot.withdrawn_from(face, board)
-    standing = standing_of(state, snapshot, board, face, board_model(state))
-    example = bool(snapshot.lineage(number).latest.simulated)
-    return page(request, "face", standing=standing, board=board, example=example, revision=shown, **values)
-
-
-@router.get("/faces/{number}/chart")
-def chart(request: Request, state: Held, number: int) -> Response:
-    face = state.register.snapshot().place_or_refuse(number)[1]
-    shown = render_fragment(Document("", [strip_figure(face)], []))
+@router.get("/faces/{key}/chart")
+def chart(request: Request, state: Held, key: str) -> Response:
+    face = face_at(state.book.snapshot(), key)
+    shown = render_fragment(Document("", [strip_figure(face)] if face.lines else [], []))
     return render(request, "parts/part.html", id="chart", shown=shown)
 
 
 @router.post("/faces/{number}/advance")
 def drive(state: Held, sent: Form, number: int) -> Response:
-    with state.register.changing() as draft:
-        draft.drive(number, metres_in(sent.take("metres")), sent.take("note"))
+    """``number`` is the test that the page showed as the latest. A click that is repeated has one ``id``."""
+    with state.book.changing() as change:
+        change.drive(number, metres_in(sent.take("metres")), sent.take("note"), sent.take("id"))
     return RedirectResponse(f"/faces/{number}", 303)
-
-
-def revision_of(state: ServerState) -> str:
-    """A page that shows a face's state is out of date once this changes."""
-    return f"{state.register.store.revision()} {state.register.store.model_id()} {state.register.opened_at}"
 
 
 def metres_in(typed: str) -> float:
@@ -100,23 +107,60 @@ def metres_in(typed: str) -> float:
         raise InputError(say("Give the advance as a number of metres, such as 2.4.")) from None
 
 
-def _board(request: Request, state: ServerState, simulated: bool, find: str) -> Response:
-    shown, snapshot, model = revision_of(state), state.register.snapshot(), board_model(state)
-    board = snapshot.board(simulated)
-    faces = [face for face in board.ledger.faces if fold(find) in fold(face.name or "")]
-    active, idle = active_and_idle(faces)
-    standings = [standing_of(state, snapshot, board, face, model) for face in active[:MOST_FACES]]
-    return page(
-        request,
-        "board",
-        board=board,
-        example=simulated,
-        standings=by_tone(standings),
-        active=active,
-        idle=idle[:MOST_FACES],
-        more=len(active[MOST_FACES:]) + len(idle[MOST_FACES:]),
-        model=model,
-        find=find,
-        shown_at=now()[:16].replace("T", " "),
-        revision=shown,
-    )
+@router.post("/faces/{key}/observation")
+def observe(state: Held, sent: Form, key: str) -> Response:
+    boxes = {name: sent.take(name) for name in ("date", "time", "shift", "chainage", "notes", "tester")}
+    what, ahead = sent.take("what"), sent.take("structure_ahead")
+    if not (
+        boxes["date"] and boxes["notes"] and what in ("precursors", "structural_zone", "structure_ahead")
+    ):
+        raise InputError(say("Say what was seen, in your own words too, and give the date."))
+    if what == "structure_ahead" and not ahead:
+        raise InputError(say("Give the distance to the structure, in metres."))
+    boxes[what] = ahead if what == "structure_ahead" else "true"
+    with state.book.changing(boxes["tester"]) as change:
+        face = face_at(change.result, key)
+        blank = Observation(occasion=place_of(face), simulated=is_simulated(face))
+        seen = edited(
+            blank, Grid({"face": face.name or "", "seam": blank.occasion.seam or "", **boxes}), state.rules
+        )
+        # Words that are recorded as a precursor have had the gravest answer that reading could give them.
+        number = change.enter(structs.replace(seen, passages=()) if what == "precursors" else seen)
+    return RedirectResponse(f"/faces/{number}", 303)
+
+
+@router.post("/faces/{key}/reading")
+def answer_words(state: Held, sent: Form, key: str) -> Response:
+    """``seen`` is the book's latest version when the page was shown. The answer covers no later one."""
+    fields = [(name, each) for name in ("read", "happened") for each in sent.fields.get(name, ())]
+    reader, seen = sent.take("reader"), sent.take("seen")
+    what: Any = sent.take("what") or "precursors"
+    if not reader:
+        raise InputError(say("Give your name. It is printed on the form."))
+    if not seen.isdecimal() or what not in get_args(Happening):
+        raise InputError(say("The request is malformed."))
+    with state.book.changing(reader) as change:
+        known = change.result
+        shown = [
+            (entry.number, passage)
+            for entry in face_at(known, key).unread
+            if known.lineage(entry.number).versions[-1].version <= int(seen[:18])
+            for passage in entry.unread
+        ]
+        answers = panel_answers(fields, (passage for _, passage in shown))
+        confirmed, happened = set(answers.confirmed), set(answers.happened)
+        for number, passage in dict.fromkeys(pair for pair in shown if pair[1] in happened):
+            change.record_happening(number, passage, reader, what)
+        change.confirm((pair for pair in shown if pair[1] in confirmed), reader)
+    last = face_at(state.book.snapshot(), key).last
+    return RedirectResponse(f"/tests/{last.test.number}" if last else f"/faces/{key}", 303)
+
+
+@router.post("/faces/{key}/settle/{right}")
+def settle_face(state: Held, sent: Form, key: str, right: Settlement) -> Response:
+    """Only those that the page listed, and not one that has been imported since."""
+    listed = sent.take("tests").split()
+    with state.book.changing() as change:
+        disputed = face_at(change.result, key).disputed
+        change.settle([each for each in disputed if str(each) in listed], right, sent.take("reason"))
+    return RedirectResponse(f"/faces/{key}", 303)
