@@ -54,7 +54,10 @@ def test_the_examples_run(page, demo_folder, tmp_path, monkeypatch, outburst):
 def test_every_command_and_option_is_in_the_reference():
     reference = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     options = [
-        each for command in app.commands.values() for each in command.params if isinstance(each, click.Option)
+        each
+        for command in app.commands.values()
+        for each in command.get_params(click.Context(command))
+        if isinstance(each, click.Option)
     ]
     words = {*app.commands, *(flag for each in options for flag in each.opts + each.secondary_opts)}
     assert {word for word in words if not re.search(f"`{word}[ `]", reference)} == set()

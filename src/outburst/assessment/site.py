@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from outburst.assessment.nearby import Ground
+from outburst.language import say
+from outburst.options import Option
 from outburst.reading import ReadOptions, Table
 from outburst.reading.remarks import Remark
 from outburst.rules import Rulebook, load_rules
@@ -25,17 +28,45 @@ class SiteOptions:
     single passages. ``harmless`` and ``happened`` have the texts themselves.
     """
 
-    face_type: FaceType | None = None
-    wet: bool | None = None
-    structural_zone: bool | None = None
-    precursors: bool = False
-    seam: str | None = None
-    r_method: bool = False
-    by_face: bool | None = None
-    kind: Kind | None = None
-    read: Texts = ()
-    harmless: Texts = ()
-    happened: Texts = ()
+    face_type: Annotated[
+        FaceType | None,
+        Option(say("The kind of face, for rows that do not state it."), title=say("face type")),
+    ] = None
+    wet: Annotated[
+        bool | None, Option.flag(say("The samples, for rows that do not state it."), "dry", say("Sample"))
+    ] = None
+    structural_zone: Annotated[
+        bool | None,
+        Option.flag(
+            say("The ground, for rows that do not state it."), "no_structural_zone", say("structural zone")
+        ),
+    ] = None
+    precursors: Annotated[bool, Option.flag(say("Precursors were seen at these faces."))] = False
+    seam: Annotated[
+        str | None, Option(say("The seam, for rows that do not state it."), "NAME", say("seam"))
+    ] = None
+    r_method: Annotated[bool, Option.flag(say("Apply the R index as well."))] = False
+    by_face: Annotated[
+        bool | None,
+        Option.flag(
+            say("Judge each face and date by its worst reading; the default for sheets with holes."),
+            "by_row",
+            say("Judge together"),
+        ),
+    ] = None
+    kind: Annotated[
+        Kind | None,
+        Option(say("The kind of test, for rows that do not state it."), title=say("kind of test")),
+    ] = None
+    read: Annotated[
+        Texts, Option(say("Confirm the text that was listed to read, by its code."), "CODE", form="list")
+    ] = ()
+    harmless: Annotated[
+        Texts, Option(say("A text that you have read, and that reports no danger."), "TEXT", form="list")
+    ] = ()
+    happened: Annotated[
+        Texts, Option(say("A text that you have read, and that reports a precursor."), "TEXT", form="list")
+    ] = ()
 
 
 @dataclass

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from outburst.cli.options import (
-    ALARM_AT,
+    ALARM,
     FILE,
     FILES,
     MODEL,
@@ -13,8 +13,10 @@ from outburst.cli.options import (
     OUTPUT,
     READING,
     REPORT,
+    RULES,
     SERIES,
     SITE,
+    SIZES,
     TABLE_HELP,
     command,
     option,
@@ -24,12 +26,11 @@ from outburst.cli.output import Output
 from outburst.language import say
 
 
-@command(say("Apply the statutory criteria. Needs no model."), files=TABLE_HELP)
+@command(say("Apply the statutory criteria. Needs no model."), READING, SITE, files=TABLE_HELP)
 @FILES
 @OUT_SHEET
 @REPORT
-@READING
-@SITE
+@RULES
 @OUTPUT
 def check(
     files: tuple[Path, ...], out: Path | None, report: Path | None, output: Output, **keywords: Any
@@ -41,16 +42,19 @@ def check(
 
 
 @command(
-    say("Forecast new faces, with a verdict and a warning for each."), model=MODEL_HELP, files=TABLE_HELP
+    say("Forecast new faces, with a verdict and a warning for each."),
+    SIZES,
+    ALARM,
+    READING,
+    SITE,
+    model=MODEL_HELP,
+    files=TABLE_HELP,
 )
 @MODEL
 @FILES
 @OUT_SHEET
 @REPORT
-@ALARM_AT
-@option("--size-classes", say("Read the amount as classes: 50-100, or small,50,medium,100,large."), "CLASSES")
-@READING
-@SITE
+@RULES
 @SERIES
 @OUTPUT
 def predict(
@@ -69,6 +73,9 @@ def predict(
 
 @command(
     say("Show why a forecast is what it is, and what would have to change."),
+    ALARM,
+    READING,
+    SITE,
     model=MODEL_HELP,
     file=TABLE_HELP,
 )
@@ -76,9 +83,7 @@ def predict(
 @FILE
 @option("--row", say("The row's number in the sheet; by default, the most dangerous."), "N", type=int)
 @REPORT
-@ALARM_AT
-@READING
-@SITE
+@RULES
 @SERIES
 @OUTPUT
 def explain(model: Path, file: Path, report: Path | None, output: Output, **keywords: Any) -> None:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+import click
+
 from outburst.cli.options import (
     OUTPUT,
     PATH,
-    SEED,
     command,
     option,
 )
@@ -17,7 +18,9 @@ FILES = ("past_records.csv", "new_faces.csv", "model.json", "forecast.csv", "rep
 
 @command(say("Train and forecast on a simulated example, and write its sheets as templates."))
 @option("--out", say("The folder to write to."), "DIR", type=PATH, default="outburst-demo")
-@SEED
+@option(
+    "--seed", say("The same seed gives the same result."), "N", type=click.IntRange(0, 2**31 - 1), default=0
+)
 @OUTPUT
 def demo(out: Path, seed: int, output: Output) -> None:
     from outburst.assessment.entries import assessment_json

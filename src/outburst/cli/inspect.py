@@ -17,10 +17,9 @@ from outburst.files import SHEET_ENDINGS
 from outburst.language import say
 
 
-@command(say("Show how a file is understood."), file=TABLE_HELP)
+@command(say("Show how a file is understood."), READING, file=TABLE_HELP)
 @FILE
 @destination("--out", say("Write the table with catalogue keys and units."), *SHEET_ENDINGS)
-@READING
 @OUTPUT
 def inspect(file: Path, out: Path | None, output: Output, **keywords: Any) -> None:
     from outburst.library.keywords import ReadKeywords, parse

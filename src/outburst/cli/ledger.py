@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from outburst.cli.options import (
-    ALARM_AT,
+    ALARM,
     FILES,
     OUTPUT,
     PATH,
     READING,
+    RULES,
     SITE,
     command,
     destination,
@@ -22,6 +23,9 @@ from outburst.language import say
 
 @command(
     say("Work out each test's decision and how far each face may advance."),
+    ALARM,
+    READING,
+    SITE,
     file=say("The forms or ledgers of tests."),
 )
 @FILES
@@ -29,9 +33,7 @@ from outburst.language import say
 @destination("--report", say("Write the forms to sign and the strip charts here."), ".html", ".htm")
 @option("--region", say("A regional check that region saved as .json."), "FILE", type=PATH, multiple=True)
 @option("--model", say("A model whose warning is shown beside each decision."), "FILE", type=PATH)
-@ALARM_AT
-@READING
-@SITE
+@RULES
 @OUTPUT
 def ledger(
     files: tuple[Path, ...], out: Path | None, report: Path | None, output: Output, **keywords: Any

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from outburst.cli.output import Output
 from outburst.errors import InputError
 from outburst.files import SHEET_ENDINGS, check_ending, protect_inputs
 from outburst.language import LANGUAGES, Message, say
+from outburst.options import Option, options_of
 
 Decorator = Callable[[Any], Any]
 # Files report their own faults, in the user's language.
@@ -20,10 +22,51 @@ MODEL_HELP = say("A model file written by train.")
 RECORDS_HELP = say("Past records with their outcomes.")
 
 
-def command(summary: Message, **arguments: Message) -> Decorator:
+# The classes that declare the library's keywords, by name: importing them would slow `outburst --help`.
+READING = "outburst.library.keywords:ReadKeywords"
+SITE = "outburst.assessment.site:SiteOptions"
+ALARM = "outburst.library.keywords:AlarmKeywords"
+SIZES = "outburst.library.keywords:PredictKeywords"
+FITTING = "outburst.library.keywords:FitKeywords"
+GROUPING = "outburst.library.keywords:TrainKeywords"
+FOLDING = "outburst.library.keywords:CompareKeywords"
+UNITS = "outburst.regions.options:UnitOptions"
+REGISTER = "outburst.library.region:RegionKeywords"
+WATCHING = "outburst.library.watch:WatchKeywords"
+
+
+class Verb(click.Command):
+    """A command that has an option for each keyword that the classes in ``keywords`` declare."""
+
+    def __init__(self, *arguments: Any, keywords: tuple[str, ...], **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._not_yet_added = keywords
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        declared, self._not_yet_added = options_of(*map(resolve_name, self._not_yet_added)), ()
+        for name, known in declared.items():
+            _option_for(name, known)(self)
+        self.params.sort(key=lambda each: each.name in ("output", "lang"))
+        return super().get_params(ctx)
+
+
+def command(summary: Message, *keywords: str, **arguments: Message) -> Decorator:
     """Click gives arguments no help of their own, so theirs follows the summary."""
     lines = [str(summary), *(f"{name.upper()}: {text}" for name, text in arguments.items())]
-    return click.command(help="\n\n".join(lines), short_help=str(summary))
+    return click.command(cls=Verb, keywords=keywords, help="\n\n".join(lines), short_help=str(summary))
+
+
+def _option_for(name: str, known: Option) -> Decorator:
+    """The value goes on as it was typed: the library reads numbers, and says what is wrong with one."""
+    flag = "/".join(f"--{each.replace('_', '-')}" for each in (name, known.opposite) if each)
+    by_form: dict[str, dict[str, Any]] = {
+        "flag": {"default": None} if known.opposite else {"is_flag": True},
+        "pairs": {"multiple": True, "callback": pairs},
+        "list": {"multiple": True},
+        "files": {"multiple": True, "type": PATH},
+    }
+    settings = {"type": click.Choice(known.choices)} if known.choices else by_form.get(known.form, {})
+    return option(flag, known.help, known.metavar, **settings)
 
 
 def option(flag: str, text: Message, metavar: str | None = None, **settings: Any) -> Decorator:
@@ -72,12 +115,6 @@ MODEL = click.argument("model", type=PATH)
 REPORT = destination("--report", say("Write an HTML report here."), ".html", ".htm")
 OUT_SHEET = destination("--out", say("Write the rows to a .csv or .xlsx file."), *SHEET_ENDINGS)
 RULES = option("--rules", say("The mine's own approved limits."), "FILE", type=PATH)
-SEED = option(
-    "--seed", say("The same seed gives the same result."), "N", type=click.IntRange(0, 2**31 - 1), default=0
-)
-ALARM_AT = option(
-    "--alarm-at", say("The amount or level that raises the alarm; by default, any outburst."), "VALUE"
-)
 LANGUAGE_HELP = say("The language; by default, the locale's.")
 # main() has applied the language already.
 LANGUAGE = option("--lang", LANGUAGE_HELP, type=click.Choice(LANGUAGES), expose_value=False)
@@ -90,79 +127,6 @@ OUTPUT = together(
         callback=lambda context, parameter, as_json: Output(as_json),
     ),
     LANGUAGE,
-)
-READING = together(
-    option("--sheet", say("The sheet to read."), "NAME"),
-    option("--encoding", say("The text encoding, such as gbk."), "NAME"),
-    option("--map", say("Say which indicator a column holds."), "HEADER=KEY", multiple=True, callback=pairs),
-    option("--unit", say("Say which unit a column is in."), "COL=UNIT", multiple=True, callback=pairs),
-    option(
-        "--form",
-        say("A saved layout, for the sheets that have its labels."),
-        "FILE",
-        type=PATH,
-        multiple=True,
-    ),
-)
-FITTING = together(
-    option("--target", say("The column to forecast; by default, intensity or level."), "COL"),
-    option("--columns", say("The inputs; by default, every recognised indicator."), "A,B"),
-    option(
-        "--direction", say("Whether an input raises the target."), "COL=+|-|0", multiple=True, callback=pairs
-    ),
-    option("--order", say("The target's levels, from low to high."), "LOW,...,HIGH"),
-    option("--no-outburst", say("The level that means no outburst, such as I; or none."), "LEVEL"),
-    option(
-        "--blank-outcome",
-        say("Whether a blank or a dash for the outcome is a quiet face, or a row to skip."),
-        type=click.Choice(["quiet", "skip"]),
-    ),
-    option(
-        "--param",
-        say("Set a method's parameter, such as hidden=3 or xgboost.max_depth=4."),
-        "NAME=VALUE",
-        multiple=True,
-        callback=pairs,
-    ),
-    option(
-        "--lambda-s", say("The networks' weight decay λs; by default, from the records."), "X", type=float
-    ),
-    option("--lambda-p", say("The PINN's penalty λp on wrong slopes; by default, enough."), "X", type=float),
-    SEED,
-)
-SITE = together(
-    RULES,
-    option(
-        "--face-type",
-        say("The kind of face, for rows that do not state it."),
-        type=click.Choice(["heading", "longwall", "uncovering"]),
-    ),
-    option("--wet/--dry", say("The samples, for rows that do not state it."), default=None),
-    option(
-        "--structural-zone/--no-structural-zone",
-        say("The ground, for rows that do not state it."),
-        default=None,
-    ),
-    option("--precursors", say("Precursors were seen at these faces."), is_flag=True),
-    option("--seam", say("The seam, for rows that do not state it."), "NAME"),
-    option(
-        "--kind",
-        say("The kind of test, for rows that do not state it."),
-        type=click.Choice(["prediction", "verification", "measures", "effect_check"]),
-    ),
-    option("--read", say("Confirm the text that was listed to read, by its code."), "CODE", multiple=True),
-    option(
-        "--harmless", say("A text that you have read, and that reports no danger."), "TEXT", multiple=True
-    ),
-    option(
-        "--happened", say("A text that you have read, and that reports a precursor."), "TEXT", multiple=True
-    ),
-    option("--r-method", say("Apply the R index as well."), is_flag=True),
-    option(
-        "--by-face/--by-row",
-        say("Judge each face and date by its worst reading; the default for sheets with holes."),
-        default=None,
-    ),
 )
 SERIES = together(
     option("--series", say("A monitoring export from which to fill dynamic_slope."), "FILE", type=PATH),

@@ -22,6 +22,8 @@ from outburst.language import say
 
 @command(
     say("Run either paper's own protocol, on your records or on simulated ones."),
+    FITTING,
+    READING,
     paper=say("The paper to follow."),
     file=say("Past records; by default, simulated ones of the paper's shape."),
 )
@@ -29,8 +31,6 @@ from outburst.language import say
 @click.argument("file", type=PATH, required=False)
 @destination("--out", say("Write the scores to a .csv or .xlsx file."), *SHEET_ENDINGS)
 @REPORT
-@FITTING
-@READING
 @OUTPUT
 def reproduce(
     paper: str, file: Path | None, out: Path | None, report: Path | None, output: Output, **keywords: Any

@@ -9,12 +9,14 @@ from outburst.cli.options import (
     FILE,
     FILES,
     FITTING,
+    GROUPING,
     MODEL,
     MODEL_HELP,
     OUTPUT,
     READING,
     RECORDS_HELP,
     REPORT,
+    RULES,
     SERIES,
     SITE,
     TABLE_HELP,
@@ -32,15 +34,12 @@ if TYPE_CHECKING:
     from outburst.training.questions import OutcomeQuestion
 
 
-@command(say("Fit a model to past records."), file=RECORDS_HELP)
+@command(say("Fit a model to past records."), GROUPING, FITTING, READING, SITE, file=RECORDS_HELP)
 @FILES
 @option("--method", say("One of: {methods}.", methods=METHODS), "NAME", default=METHODS[0])
-@option("--group", say("Hold out whole groups, such as mines."), "COL")
 @destination("--out", say("Write the model here."), ".json", default="model.json")
 @REPORT
-@FITTING
-@READING
-@SITE
+@RULES
 @SERIES
 @OUTPUT
 def train(files: tuple[Path, ...], out: Path, report: Path | None, output: Output, **keywords: Any) -> None:
@@ -63,12 +62,11 @@ def _ask(question: "OutcomeQuestion") -> str:
     return list(question.answers)[chosen - 1]
 
 
-@command(say("Test a saved model on newer outcomes."), model=MODEL_HELP, file=TABLE_HELP)
+@command(say("Test a saved model on newer outcomes."), READING, SITE, model=MODEL_HELP, file=TABLE_HELP)
 @MODEL
 @FILE
 @REPORT
-@READING
-@SITE
+@RULES
 @SERIES
 @OUTPUT
 def score(model: Path, file: Path, report: Path | None, output: Output, **keywords: Any) -> None:

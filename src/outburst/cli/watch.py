@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from outburst.cli.options import (
-    ALARM_AT,
+    ALARM,
     FILE,
     OUT_SHEET,
     OUTPUT,
     PATH,
     READING,
     REPORT,
+    RULES,
     SITE,
+    WATCHING,
     command,
     option,
     protect,
@@ -32,32 +34,23 @@ if TYPE_CHECKING:
 
 @command(
     say("Replay or follow a methane sensor, with alarms and trend warnings."),
+    WATCHING,
+    ALARM,
+    READING,
+    SITE,
     file=say("A monitoring system's export of methane readings, or its folder of upload files."),
 )
 @FILE
-@option("--column", say("A header or a sensor's name; by default, all for methane."), "COL", multiple=True)
-@option("--interval", say("The time between readings, if rows have no times."), "SECONDS")
-@option(
-    "--place",
-    say("Where sensors hang: face, return, intake, main_return or drilling."),
-    "[SENSOR=]PLACE",
-    multiple=True,
-)
-@option("--good-status", say("A status that means that the sensor is working."), "WORD", multiple=True)
 @option("--follow", say("Keep reading as the file or folder grows, until Ctrl+C."), is_flag=True)
 @option("--since", say("Leave out a folder's files from before this date."), "DATE")
 @option("--workspace", say("Keep a followed folder's readings here, and resume from them."), "DIR", type=PATH)
-@option("--silence", say("The longest wait for a reading; by default, three intervals."), "SECONDS")
-@option("--day-first/--month-first", say("How to read a date such as 03/04/2025."), default=None)
 @option(
     "--model", say("A model trained with --series, to assess a face as its slope changes."), "FILE", type=PATH
 )
 @option("--face", say("That face's other readings."), "FILE", type=PATH)
-@ALARM_AT
 @OUT_SHEET
 @REPORT
-@READING
-@SITE
+@RULES
 @OUTPUT
 def watch(
     file: Path, follow: bool, out: Path | None, report: Path | None, output: Output, **keywords: Any

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import polars as pl
-from msgspec import Meta
 
 from outburst.library.boxes import listed
-from outburst.library.keywords import FitKeywords, Rules, parse
+from outburst.library.keywords import CompareKeywords, Rules, parse
 from outburst.library.result import Result
 from outburst.library.score_tables import held_out_forecasts, score_frame, scores_by_fold
 from outburst.progress import Progress, silent
@@ -16,15 +15,6 @@ from outburst.report.comparing import agreement_figures, comparison_document
 from outburst.report.document import Document, Figure
 from outburst.training.holding_out import Holdout
 from outburst.workflows import compare as workflow
-
-
-class CompareKeywords(FitKeywords, kw_only=True):
-    group: str | None = None
-    time: str | None = None
-    folds: Annotated[int, Meta(ge=2, le=100)] = 5
-    repeats: Annotated[int, Meta(ge=1, le=100)] | None = None
-    jobs: Annotated[int, Meta(ge=1, le=60)] | None = None
-    by_fold: bool = False
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,4 +1,4 @@
-"""The options of the verbs, under the names that the library, the command line and the HTTP API share.
+"""The options of the verbs. The library, the command line, the HTTP API and the pages all read them here.
 
 Options that name a file on this computer (``rules``, ``series``) are kept out of the classes, so that no
 request can give one. A request's ``form`` is the layout itself, and never a path.
@@ -17,6 +17,7 @@ from outburst.files import Source
 from outburst.language import say
 from outburst.learning.settings import read_settings
 from outburst.library.boxes import listed, listed_levels, number_boxes
+from outburst.options import Option
 from outburst.reading import ReadOptions
 from outburst.reading.forms.layouts import Layout
 from outburst.reading.sources import layouts_in
@@ -25,17 +26,28 @@ from outburst.sensors.series_choice import SeriesChoice
 from outburst.training.options import BlankOutcome, FitOptions
 
 Rules = Rulebook | Source | None
+_Weight = Annotated[float, Meta(ge=0)]
 _SIGNS: dict[str | int, str] = {1: "+", -1: "-", 0: "0"}
 
 
 class ReadKeywords(Struct, forbid_unknown_fields=True, kw_only=True):
     """A misspelt option is refused: ignoring ``precursors`` would clear a dangerous face."""
 
-    sheet: str | int | None = None
-    encoding: str | None = None
-    map: dict[str, str] = field(default_factory=dict)
-    unit: dict[str, str] = field(default_factory=dict)
-    form: tuple[Layout, ...] = ()
+    sheet: Annotated[str | int | None, Option(say("The sheet to read."), "NAME", say("Sheet"))] = None
+    encoding: Annotated[
+        str | None, Option(say("The text encoding, such as gbk."), "NAME", say("Text encoding"))
+    ] = None
+    map: Annotated[
+        dict[str, str],
+        Option(say("Say which indicator a column holds."), "HEADER=KEY", say("Understood as"), "pairs"),
+    ] = field(default_factory=dict)
+    unit: Annotated[
+        dict[str, str], Option(say("Say which unit a column is in."), "COL=UNIT", say("Unit"), "pairs")
+    ] = field(default_factory=dict)
+    form: Annotated[
+        tuple[Layout, ...],
+        Option(say("A saved layout, for the sheets that have its labels."), "FILE", form="files"),
+    ] = ()
 
     def reading(self) -> ReadOptions:
         sheet = None if self.sheet is None else str(self.sheet)
@@ -57,22 +69,77 @@ class SiteKeywords(_ReadAndSite, kw_only=True):
         return Site(rules if isinstance(rules, Rulebook) else load_rules(rules), **stated)
 
 
-class PredictKeywords(SiteKeywords, kw_only=True):
-    alarm_at: str | float | None = None
-    size_classes: str | None = None
+class AlarmKeywords(SiteKeywords, kw_only=True):
+    alarm_at: Annotated[
+        str | float | None,
+        Option(
+            say("The amount or level that raises the alarm; by default, any outburst."),
+            "VALUE",
+            say("Alarm threshold"),
+        ),
+    ] = None
+
+
+class PredictKeywords(AlarmKeywords, kw_only=True):
+    size_classes: Annotated[
+        str | None,
+        Option(say("Read the amount as classes: 50-100, or small,50,medium,100,large."), "CLASSES"),
+    ] = None
 
 
 class FitKeywords(SiteKeywords, kw_only=True):
-    target: str | None = None
-    columns: str | tuple[str, ...] | None = ()
-    direction: dict[str, str | int] = field(default_factory=dict)
-    order: str | tuple[str | int, ...] | None = ()
-    no_outburst: str | int | None = None
-    blank_outcome: BlankOutcome | None = None
-    seed: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
-    lambda_s: Annotated[float, Meta(ge=0)] | None = None
-    lambda_p: Annotated[float, Meta(ge=0)] | None = None
-    param: dict[str, Any] = field(default_factory=dict)
+    target: Annotated[
+        str | None,
+        Option(say("The column to forecast; by default, intensity or level."), "COL", say("Forecast this")),
+    ] = None
+    columns: Annotated[
+        str | tuple[str, ...] | None,
+        Option(
+            say("The inputs; by default, every recognised indicator."), "A,B", say("Use as input"), "names"
+        ),
+    ] = ()
+    direction: Annotated[
+        dict[str, str | int],
+        Option(say("Whether an input raises the target."), "COL=+|-|0", say("Direction"), "pairs"),
+    ] = field(default_factory=dict)
+    order: Annotated[
+        str | tuple[str | int, ...] | None,
+        Option(say("The target's levels, from low to high."), "LOW,...,HIGH", say("Order of levels")),
+    ] = ()
+    no_outburst: Annotated[
+        str | int | None,
+        Option(
+            say("The level that means no outburst, such as I; or none."),
+            "LEVEL",
+            say("Level for no outburst"),
+        ),
+    ] = None
+    blank_outcome: Annotated[
+        BlankOutcome | None,
+        Option(
+            say("Whether a blank or a dash for the outcome is a quiet face, or a row to skip."),
+            title=say("A blank outcome"),
+        ),
+    ] = None
+    seed: Annotated[
+        int,
+        Meta(ge=0, le=2**31 - 1),
+        Option(say("The same seed gives the same result; by default, 0."), "N", say("Seed")),
+    ] = 0
+    lambda_s: Annotated[
+        _Weight | None, Option(say("The networks' weight decay λs; by default, from the records."), "X")
+    ] = None
+    lambda_p: Annotated[
+        _Weight | None, Option(say("The PINN's penalty λp on wrong slopes; by default, enough."), "X")
+    ] = None
+    param: Annotated[
+        dict[str, Any],
+        Option(
+            say("Set a method's parameter, such as hidden=3 or xgboost.max_depth=4."),
+            "NAME=VALUE",
+            form="pairs",
+        ),
+    ] = field(default_factory=dict)
 
     def fitting(self) -> FitOptions:
         directions = {column: _SIGNS.get(sign, str(sign)) for column, sign in self.direction.items()}
@@ -91,6 +158,33 @@ class FitKeywords(SiteKeywords, kw_only=True):
         )
 
 
+class TrainKeywords(FitKeywords, kw_only=True):
+    group: Annotated[
+        str | None, Option(say("Hold out whole groups, such as mines."), "COL", say("Hold out whole groups"))
+    ] = None
+
+
+class CompareKeywords(TrainKeywords, kw_only=True):
+    time: Annotated[
+        str | None,
+        Option(
+            say("Learn from earlier rows and score on later ones."), "COL", say("Score on later rows, by")
+        ),
+    ] = None
+    folds: Annotated[int, Meta(ge=2, le=100), Option(say("The number of folds; by default, 5."), "N")] = 5
+    repeats: Annotated[
+        Annotated[int, Meta(ge=1, le=100)] | None,
+        Option(say("How often to reshuffle; by default 1 to 3, by size."), "N"),
+    ] = None
+    jobs: Annotated[
+        Annotated[int, Meta(ge=1, le=60)] | None,
+        Option(say("How many fits run at once; by default, one a core."), "N"),
+    ] = None
+    by_fold: Annotated[
+        bool, Option.flag(say("Add each fold's scores and each row's held-out forecast to the JSON."))
+    ] = False
+
+
 Keywords = TypeVar("Keywords", bound=Struct)
 
 
@@ -104,7 +198,10 @@ def parse(kind: type[Keywords], given: dict[str, Any]) -> Keywords:
                 options=kind.__struct_fields__,
             )
         )
-    plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in given.items()}
+    stated = {
+        name: value for name, value in given.items() if value is not None or name not in number_boxes(kind)
+    }
+    plain = {name: value.tolist() if hasattr(value, "tolist") else value for name, value in stated.items()}
     for name, box in number_boxes(kind).items():
         if isinstance(plain.get(name), str):
             plain[name] = box.read(plain[name])

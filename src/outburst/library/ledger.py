@@ -11,7 +11,7 @@ import polars as pl
 from outburst.files import Source, Upload, read_source
 from outburst.importers.regional_checks import saved_regional_checks
 from outburst.language import speaking
-from outburst.library.keywords import Rules, SiteKeywords, parse
+from outburst.library.keywords import AlarmKeywords, Rules, parse
 from outburst.library.predict import opened
 from outburst.library.region import RegionResult
 from outburst.library.result import Result
@@ -27,10 +27,6 @@ if TYPE_CHECKING:
     from outburst.report.document import Document
 
 Concluded = RegionResult | Source
-
-
-class LedgerKeywords(SiteKeywords, kw_only=True):
-    alarm_at: str | float | None = None
 
 
 class LedgerResult(Result[workflow.LedgerOfFiles]):
@@ -73,7 +69,7 @@ def ledger(
     The keywords are those of ``check``. A ``model`` adds its warning, and changes no decision.
     ``region`` is one result of ``outburst.region`` or several, or the .json files that they were saved as.
     """
-    options = parse(LedgerKeywords, keywords)
+    options = parse(AlarmKeywords, keywords)
     warner = None if model is None else opened(model)
     site = options.site(rules)
     checks = _regional_checks(region, site.rules)

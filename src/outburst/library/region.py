@@ -7,18 +7,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import polars as pl
 from msgspec import field
 
 from outburst.files import SHEET_ENDINGS, Source, check_ending, replacing
+from outburst.language import say
 from outburst.library.check import AssessmentResult
-from outburst.library.keywords import Rules, SiteKeywords, parse
+from outburst.library.keywords import AlarmKeywords, Rules, parse
 from outburst.library.predict import opened
 from outburst.library.result import Result
 from outburst.model import Model
+from outburst.options import Option
 from outburst.reading import ReadOptions
 from outburst.regions.assumptions import stated_by_the_user
 from outburst.regions.conclusion import ConcludedRegion
@@ -32,22 +34,28 @@ from outburst.workflows import region as workflow
 if TYPE_CHECKING:
     from outburst.report.document import Document
 
-    UnitKeywords = SiteKeywords
+    UnitKeywords = AlarmKeywords
 else:
     UnitKeywords = msgspec.defstruct(
         "UnitKeywords",
         [(each.name, each.type, getattr(UnitOptions(), each.name)) for each in fields(UnitOptions)],
-        bases=(SiteKeywords,),
+        bases=(AlarmKeywords,),
         kw_only=True,
     )
 
 
 class RegionKeywords(UnitKeywords, kw_only=True):
-    """Those of ``check``, one for each field of ``UnitOptions``, and these."""
+    """Those of ``ledger``, one for each field of ``UnitOptions``, and these."""
 
-    events_sheet: str | None = None
-    events_map: dict[str, str] = field(default_factory=dict)
-    alarm_at: str | float | None = None
+    events_sheet: Annotated[
+        str | None, Option(say("The register's sheet."), "NAME", say("Register's sheet"))
+    ] = None
+    events_map: Annotated[
+        dict[str, str],
+        Option(
+            say("Say what a column of the register holds."), "HEADER=KEY", say("Register's column"), "pairs"
+        ),
+    ] = field(default_factory=dict)
 
     def conclude(
         self, data: Any, events: Any, model: Model | None, rules: Rules, book_events: Sequence[Event] = ()

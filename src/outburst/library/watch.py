@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
 import polars as pl
-from msgspec import field
 
 from outburst.catalogue.spelling import fold
 from outburst.errors import InputError
 from outburst.findings import Finding
 from outburst.language import Setting, say
-from outburst.library.keywords import PredictKeywords, ReadKeywords, Rules, SiteKeywords, parse
+from outburst.library.keywords import AlarmKeywords, ReadKeywords, Rules, parse
 from outburst.library.result import Result
+from outburst.options import Option
 from outburst.report.document import Document
 from outburst.report.watching import watch_document
 from outburst.rules import Rulebook
@@ -34,12 +34,46 @@ _EVENT_COLUMNS = {"row": pl.Int64, "kind": pl.String, "sensor": pl.String}
 class WatchKeywords(ReadKeywords, kw_only=True):
     """``place`` is one for all sensors, ``"SENSOR=PLACE"``, a list of those, or a mapping by sensor."""
 
-    column: str | tuple[str, ...] = ()
-    place: str | tuple[str, ...] | dict[str, str] | None = None
-    interval: float | str | None = None
-    silence: float | str | None = None
-    day_first: bool | None = None
-    good_status: str | int | tuple[str | int, ...] = field(default=())
+    column: Annotated[
+        str | tuple[str, ...],
+        Option(
+            say("A header or a sensor's name; by default, all for methane."), "COL", say("Sensors"), "list"
+        ),
+    ] = ()
+    place: Annotated[
+        str | tuple[str, ...] | dict[str, str] | None,
+        Option(
+            say("Where sensors hang: face, return, intake, main_return or drilling."),
+            "[SENSOR=]PLACE",
+            say("Where the sensor hangs"),
+            "list",
+        ),
+    ] = None
+    interval: Annotated[
+        float | str | None,
+        Option(
+            say("The time between readings, if rows have no times."),
+            "SECONDS",
+            say("Seconds between readings"),
+        ),
+    ] = None
+    silence: Annotated[
+        float | str | None,
+        Option(say("The longest wait for a reading; by default, three intervals."), "SECONDS"),
+    ] = None
+    day_first: Annotated[
+        bool | None,
+        Option.flag(say("How to read a date such as 03/04/2025."), "month_first", say("Day first")),
+    ] = None
+    good_status: Annotated[
+        str | int | tuple[str | int, ...],
+        Option(
+            say("A status that means that the sensor is working."),
+            "WORD",
+            say("Statuses that mean working"),
+            "list",
+        ),
+    ] = ()
 
     def watching(self, rules: Rulebook) -> workflow.WatchOptions:
         stated = self.place.items() if isinstance(self.place, dict) else map(_place, _each(self.place))
@@ -122,8 +156,8 @@ def watch(
     >>> watch({"回风T2": [0.4, 1.1]}, interval="30s").to_frame()["kind"].to_list()
     ['alarm', 'power_cut']
     """
-    of_face = {*SiteKeywords.__struct_fields__, "alarm_at"} - {*WatchKeywords.__struct_fields__}
-    stated = parse(PredictKeywords, {name: keywords.pop(name) for name in of_face & set(keywords)})
+    of_face = {*AlarmKeywords.__struct_fields__} - {*WatchKeywords.__struct_fields__}
+    stated = parse(AlarmKeywords, {name: keywords.pop(name) for name in of_face & set(keywords)})
     options, site = parse(WatchKeywords, keywords), stated.site(rules)
     assessed: Face | None = None
     if (model is None) != (face is None):

@@ -1,14 +1,12 @@
-"""What the user may state about units. The command, the library, the API and the page all read this list.
+"""What the user may state about units."""
 
-It imports nothing heavy, since the command line reads it at every start.
-"""
-
-from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, Literal, get_args
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from outburst.language import Message, say
+from outburst.language import say
+from outburst.options import Option, options_of
 
 Layout = Literal[
     "prediction",
@@ -26,68 +24,49 @@ Degrees = Annotated[float, Meta(ge=-360, le=360, extra={"unit": "°"})]
 
 
 @dataclass(frozen=True)
-class Option:
-    """``title`` labels it on the page and in the report. ``help`` and ``metavar`` are the command line's."""
-
-    title: Message
-    help: Message
-    metavar: str | None = None
-    choices: tuple[str, ...] = ()
-    form: Literal["value", "flag", "pairs"] = "value"
-
-    @classmethod
-    def flag(cls, statement: Message) -> "Option":
-        return cls(statement, statement, form="flag")
-
-
-@dataclass(frozen=True)
 class UnitOptions:
     """Each holds for the units whose rows do not state it."""
 
     layout: Annotated[
         Layout | None,
-        Option(
-            say("kind of unit"),
-            say("The kind of unit, for units that do not state it."),
-            choices=get_args(Layout),
-        ),
+        Option(say("The kind of unit, for units that do not state it."), title=say("kind of unit")),
     ] = None
     unit_length: Annotated[
         Metres | None,
-        Option(say("Length (m)"), say("Each unit's length in the direction of advance."), "METRES"),
+        Option(say("Each unit's length in the direction of advance."), "METRES", title=say("Length (m)")),
     ] = None
     unit_width: Annotated[
-        Metres | None, Option(say("Width (m)"), say("Each panel's or strip's width."), "METRES")
+        Metres | None, Option(say("Each panel's or strip's width."), "METRES", title=say("Width (m)"))
     ] = None
     unit_depth: Annotated[
         Metres | None,
-        Option(say("Greatest depth (m)"), say("The depth of each unit's deepest place."), "METRES"),
+        Option(say("The depth of each unit's deepest place."), "METRES", title=say("Greatest depth (m)")),
     ] = None
     bearing: Annotated[
         Degrees | None,
-        Option(say("Bearing of advance (°)"), say("The direction of advance, east of north."), "DEGREES"),
+        Option(
+            say("The direction of advance, east of north."), "DEGREES", title=say("Bearing of advance (°)")
+        ),
     ] = None
     daily_output: Annotated[
-        Tonnes | None, Option(say("Daily output (t)"), say("The longwall's daily output."), "TONNES")
+        Tonnes | None, Option(say("The longwall's daily output."), "TONNES", title=say("Daily output (t)"))
     ] = None
     x_axis: Annotated[
         XAxis | None,
-        Option(
-            say("X points"),
-            say("Where X points; by default, as its digits suggest."),
-            choices=get_args(XAxis),
-        ),
+        Option(say("Where X points; by default, as its digits suggest."), title=say("X points")),
     ] = None
     date: Annotated[
         str | None,
-        Option(say("Date of the check"), say("The day of measurement, for points that have none."), "DATE"),
+        Option(
+            say("The day of measurement, for points that have none."), "DATE", title=say("Date of the check")
+        ),
     ] = None
     covers: Annotated[
         dict[str, str | tuple[float, float]],
         Option(
-            say("Stretches of faces covered"),
             say("A stretch of a face that the unit covers. With several units, write UNIT:FACE=FROM~TO."),
             "FACE=FROM~TO",
+            title=say("Stretches of faces covered"),
             form="pairs",
         ),
     ] = field(default_factory=dict)
@@ -107,4 +86,4 @@ class UnitOptions:
         return {name: value for name, value in vars(self).items() if value != blank[name]}
 
 
-OPTIONS: dict[str, Option] = {each.name: get_args(each.type)[1] for each in fields(UnitOptions)}
+OPTIONS = options_of(UnitOptions)

@@ -16,8 +16,7 @@ from outburst.cycles.to_read import code_for, left_to_read
 from outburst.errors import ConflictError, InputError, NotFoundError
 from outburst.importers.regional_checks import saved_regional_checks
 from outburst.language import say
-from outburst.library.keywords import SiteKeywords
-from outburst.library.ledger import LedgerKeywords
+from outburst.library.keywords import AlarmKeywords, SiteKeywords
 from outburst.model import load_model
 from outburst.records.entries import Entry
 from outburst.records.faces import Face
@@ -55,7 +54,7 @@ Seen = Annotated[int | None, Meta(description="The version that you saw. A later
 router = APIRouter(prefix="/api")
 
 
-class LedgerQuery(LedgerKeywords, kw_only=True):
+class LedgerQuery(AlarmKeywords, kw_only=True):
     model: str | None = None
 
 

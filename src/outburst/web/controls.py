@@ -4,45 +4,28 @@ from dataclasses import dataclass
 
 from outburst import catalogue
 from outburst.language import Placeholder, Setting, Text, say
-from outburst.regions.options import OPTIONS
+from outburst.library.keywords import CompareKeywords, FitKeywords, TrainKeywords
+from outburst.library.region import RegionKeywords
+from outburst.library.watch import WatchKeywords
+from outburst.options import options_of
+from outburst.regions.options import UnitOptions
 
-_READING = ("sheet", "region", "import", "train", "sensors")
-
-
-@dataclass(frozen=True)
-class Control:
-    """``pages`` are named by the first part of their address."""
-
-    title: Text
-    pages: tuple[str, ...]
-
-
-CONTROLS = {
-    "map": Control(say("Understood as"), _READING),
-    "unit": Control(say("Unit"), _READING),
-    "sheet": Control(say("Sheet"), _READING),
-    "encoding": Control(say("Text encoding"), _READING),
-    "by_face": Control(say("Judge together"), ("sheet",)),
-    "by_row": Control(say("Each row alone"), ("sheet",)),
-    "alarm_at": Control(say("Alarm threshold"), ("face", "sheet", "region")),
-    "target": Control(say("Forecast this"), ("train",)),
-    "columns": Control(say("Use as input"), ("train",)),
-    "direction": Control(say("Direction"), ("train",)),
-    "order": Control(say("Order of levels"), ("train",)),
-    "no_outburst": Control(say("Level for no outburst"), ("train",)),
-    "blank_outcome": Control(say("A blank outcome"), ("train",)),
-    "seed": Control(say("Seed"), ("train",)),
-    "group": Control(say("Hold out whole groups"), ("train",)),
-    "time": Control(say("Score on later rows, by"), ("train",)),
-    "column": Control(say("Sensors"), ("sensors",)),
-    "interval": Control(say("Seconds between readings"), ("sensors",)),
-    "place": Control(say("Where the sensor hangs"), ("sensors",)),
-    "good_status": Control(say("Statuses that mean working"), ("sensors",)),
-    "day_first": Control(say("Day first"), ("sensors",)),
-    "month_first": Control(say("Month first"), ("sensors",)),
-    **{name: Control(option.title, ("region",)) for name, option in OPTIONS.items()},
-    "events_map": Control(say("Register's column"), ("region",)),
-    "rules": Control("rules.toml", _READING),
+OPTIONS = options_of(*CompareKeywords.__mro__, *RegionKeywords.__mro__, WatchKeywords)
+# With the settings that are no keyword of their own: two opposites, and the rule file.
+TITLES: dict[str, Text] = {name: option.title for name, option in OPTIONS.items() if option.title} | {
+    "by_row": say("Each row alone"),
+    "month_first": say("Month first"),
+    "rules": "rules.toml",
+}
+_READING = ("map", "unit", "sheet", "encoding", "rules")
+# By the first part of the page's address.
+_OFFERED = {
+    "face": ("alarm_at",),
+    "sheet": (*_READING, "by_face", "by_row", "alarm_at"),
+    "import": _READING,
+    "region": (*_READING, *options_of(UnitOptions, RegionKeywords), "alarm_at"),
+    "train": (*_READING, *options_of(FitKeywords, TrainKeywords), "time"),
+    "sensors": (*_READING, *options_of(WatchKeywords), "month_first"),
 }
 
 
@@ -59,12 +42,12 @@ class Page:
         return cls("train" if name == "jobs" else name)
 
     def offers(self, setting: Setting) -> bool:
-        return setting.name in CONTROLS and self.name in CONTROLS[setting.name].pages
+        return setting.name in TITLES and setting.name in _OFFERED.get(self.name, ())
 
     def word(self, setting: Setting) -> Text:
-        if setting.name not in CONTROLS:
+        if setting.name not in TITLES:
             return setting.as_option()
-        title, value = CONTROLS[setting.name].title, setting.value
+        title, value = TITLES[setting.name], setting.value
         if not value or isinstance(value, Placeholder):
             return say("“{control}”", control=title)
         answer = self._meaning(str(value)) if setting.name == "map" else value

@@ -15,15 +15,16 @@ from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import LANGUAGES, say
 from outburst.learning.registry import METHODS
-from outburst.library.keywords import FitKeywords, PredictKeywords, parse
+from outburst.library.keywords import PredictKeywords, TrainKeywords, parse
 from outburst.library.region import RegionKeywords
 from outburst.reading.forms.layouts import Layout, load_layout
 from outburst.reading.records import RepeatingRecord
+from outburst.web.controls import OPTIONS
 from outburst.web.refusals import RefusalError
 
 Cell = str | int | float | bool | None
-PAIRS = ("map", "unit", "direction", "param", "events_map", "covers")
-LISTS = ("columns", "methods", "read", "harmless", "happened", "column", "place", "good_status")
+PAIRS = tuple(name for name, option in OPTIONS.items() if option.form == "pairs")
+LISTS = ("methods", *(name for name, option in OPTIONS.items() if option.form in ("list", "names")))
 FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 # A form has four fields for each of a table's thousand columns.
 MOST_FIELDS, MOST_FILES = 5000, 400
@@ -41,10 +42,9 @@ class ExplainQuery(PredictQuery, kw_only=True):
     row: Annotated[int, Meta(ge=1, le=10**9)] | None = None
 
 
-class FitQuery(FitKeywords, kw_only=True):
+class FitQuery(TrainKeywords, kw_only=True):
     method: str = METHODS[0]
     methods: tuple[str, ...] = ()
-    group: str | None = None
     time: str | None = None
 
 

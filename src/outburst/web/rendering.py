@@ -19,7 +19,7 @@ from outburst.language import current_language, say, show
 from outburst.records.entries import KIND_NAMES
 from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS
 from outburst.web import UPLOAD_MB
-from outburst.web.controls import meaning_name
+from outburst.web.controls import TITLES, meaning_name
 
 # A report holds its own styles and no script.
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
@@ -75,6 +75,7 @@ def _templates() -> Environment:
         simulated=SIMULATED,
         upload_mb=UPLOAD_MB,
         meaning_name=meaning_name,
+        titles=TITLES,
         kinds=KIND_NAMES,
         most_notes=MOST_LISTED,
         longest_quote=LONGEST_QUOTE,

@@ -7,7 +7,7 @@ from msgspec import structs
 from outburst.language import Text
 from outburst.reading import Table
 from outburst.training.questions import OutcomeQuestion, open_questions
-from outburst.web.controls import CONTROLS
+from outburst.web.controls import TITLES
 from outburst.web.queries import FitQuery
 
 
@@ -18,7 +18,7 @@ class Asked:
 
     @property
     def title(self) -> Text:
-        return CONTROLS[self.question.keyword].title
+        return TITLES[self.question.keyword]
 
 
 def asked_about_outcomes(table: Table, query: FitQuery) -> tuple[list[Asked], FitQuery]:
