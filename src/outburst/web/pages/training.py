@@ -57,7 +57,7 @@ def columns(request: Request, state: Held, sent: Drafted) -> Response:
             records = gather_records([found.table], found.query.fitting())
             _need_inputs(found.query)
             question = _open_question(found.table, found.query.fitting())
-            _need_answers(asked)
+            problems = _unanswered(asked)
         except InputError as error:
             problems, records = [error.message], None
     state.jobs.prepare(tasks.warm_up)
@@ -92,9 +92,9 @@ def _understood(state: ServerState, sent: DraftForm) -> tuple[Understanding[FitQ
     return replace(found, query=query), asked
 
 
-def _need_answers(asked: list[Asked]) -> None:
-    if asked and asked[-1].answer is None:
-        raise InputError(say("Answer the question under “{control}”.", control=asked[-1].title))
+def _unanswered(asked: list[Asked]) -> list[Message]:
+    waiting = [each.title for each in asked if each.answer is None]
+    return [say("Answer the question under “{control}”.", control=title) for title in waiting]
 
 
 def _need_inputs(query: FitQuery) -> None:
@@ -128,7 +128,8 @@ def start(state: Held, sent: Drafted, kind: Literal["train", "compare"]) -> Resp
         raise InputError(in_lines(found.problems))
     query = _for_the_model(found.query)
     _need_inputs(query)
-    _need_answers(asked)
+    if unanswered := _unanswered(asked):
+        raise InputError(in_lines(unanswered))
     if kind == "train" and (question := _open_question(found.table, query.fitting())):
         raise InputError(question)
     if kind == "compare" and not query.methods:
