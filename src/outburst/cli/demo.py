@@ -24,13 +24,21 @@ FILES = ("past_records.csv", "new_faces.csv", "model.json", "forecast.csv", "rep
 @OUTPUT
 def demo(out: Path, seed: int, output: Output) -> None:
     from outburst.assessment.entries import assessment_json
+    from outburst.files import replacing
     from outburst.library.ledger import ledger
     from outburst.report.demo import demo_document, demo_summary
     from outburst.report.html import write_report
     from outburst.report.results import write_results
     from outburst.report.sheets import write_sheet
     from outburst.training.options import FitOptions
-    from outburst.workflows.demo import HEADING_FILE, protect_own_work, templates
+    from outburst.workflows.demo import (
+        APPROACH_FILE,
+        APPROACH_RULES,
+        HEADING_FILE,
+        approach_rules,
+        protect_own_work,
+        templates,
+    )
     from outburst.workflows.explain import explain
     from outburst.workflows.predict import predict
     from outburst.workflows.train import train
@@ -40,6 +48,8 @@ def demo(out: Path, seed: int, output: Output) -> None:
     sheets = {out / name: frame for name, frame in templates(seed).items()}
     for path, frame in sheets.items():
         write_sheet(frame, path)
+    with replacing(rules := out / APPROACH_RULES) as file:
+        file.write(approach_rules())
     with output.progress() as progress:
         training = train([past], fitting=FitOptions(seed=seed), progress=progress)
     training.model.save(model)
@@ -47,10 +57,13 @@ def demo(out: Path, seed: int, output: Output) -> None:
     write_results(assessment, forecast)
     heading = ledger(out / HEADING_FILE)
     heading.save_report(forms)
+    approach = ledger(out / APPROACH_FILE, model=training.model, rules=rules).details
     explanation = explain(assessment)
-    write_report(demo_document(training.model, explanation, heading.details), report)
-    output.show(lambda: assessment_json(assessment), lambda: demo_summary(assessment, heading.details))
-    others = [path.name for path in (*sheets, model, forecast, forms)]
+    write_report(demo_document(training.model, explanation, heading.details, approach), report)
+    output.show(
+        lambda: assessment_json(assessment), lambda: demo_summary(assessment, heading.details, approach)
+    )
+    others = [path.name for path in (*sheets, rules, model, forecast, forms)]
     output.tell(
         say("Open {report} for the whole report. Beside it: {files}.", report=str(report), files=others)
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from outburst.cycles.holes import DrilledHole
 from outburst.cycles.lines import FaceState, LedgerLine, WorstReading
@@ -78,18 +79,38 @@ def _plan(holes: Sequence[DrilledHole], half_face: float) -> dict[str, list[floa
     return {"x": [0.0] * len(holes), "y": collars, "x2": reaches, "y2": ends}
 
 
-def strip_chart(face: FaceState) -> Spec:
-    """A panel for each indicator, and under them the ground that the tests and the measures cover."""
-    lines = face.lines[-MOST_TESTS:]
+class Strip(NamedTuple):
+    """A face's tests at their ``places`` on the axis ``x``, which is ``bare`` between panels.
+
+    ``present`` is where the face has got to. A ``direction`` of 0 says that the places are no metres.
+    """
+
+    lines: Sequence[LedgerLine]
+    places: Sequence[float]
+    present: float
+    direction: int
+    x: Spec
+    bare: Spec
+    readings: list[Spec]
+    lanes: Spec
+
+
+def strip_of(face: FaceState, most_tests: int = MOST_TESTS, ahead: float = 0.0) -> Strip:
+    """A panel for each indicator, and the ground that is covered, up to so many metres ``ahead`` at least."""
+    lines = face.lines[-most_tests:]
     places, title, direction = _places(lines, face)
-    spans = _ground(lines, places, direction)
-    ends = [*places, *(end for _, *both in spans for end in both)]
+    spans, present = _ground(lines, places, direction), places[-1] + direction * (face.driven or 0)
+    ends = [*places, present + direction * ahead, *(end for _, *both in spans for end in both)]
     margin = 0.02 * (max(ends) - min(ends)) or 1
     scale = {"domain": [min(ends) - margin, max(ends) + margin], "nice": False, "reverse": direction < 0}
     x = number("x", title, scale=scale, axis={"format": "~f", "tickMinStep": 1})
     keys = list(dict.fromkeys(key for line in lines for key in line.judgement.greatest))
     bare = x | {"axis": {"labels": False, "title": None, "ticks": False, "tickMinStep": 1}}
-    panels = [_readings(lines, places, key, bare) for key in keys] + [_lanes(spans, x)]
+    readings = [_readings(lines, places, key, bare) for key in keys]
+    return Strip(lines, places, present, direction, x, bare, readings, _lanes(spans, x))
+
+
+def stacked(panels: Sequence[Spec]) -> Spec:
     shared = [{key: panel.pop(key) for key in ("config", "padding")} for panel in panels]
     return {"vconcat": panels, "spacing": 8, **shared[0]}
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from outburst.cycles.forms import form_for
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.naming import face_title
 from outburst.language import Text, say
 from outburst.report.assessing import ADVICE, CONFIRM, MOST_ROWS, accounting_blocks, origin_facts
-from outburst.report.cycle_charts import MOST_TESTS, strip_chart
+from outburst.report.cycle_charts import stacked, strip_of
 from outburst.report.cycle_wording import LOOK_AHEAD, ONLY_ADVICE, OWED, kind_name, worst_reading
 from outburst.report.document import Block, Document, Figure, Grid, Lines, Paragraph, Section, Tone
 from outburst.report.signing_form import form_blocks, form_document, since_the_form, warning_remark
+from outburst.report.warning import signs_section, warning_blocks
 from outburst.report.wording import WARNINGS, findings_section, percent, provenance_section
 from outburst.workflows.ledger import LedgerOfFiles, ModelWarning
 
@@ -27,6 +27,7 @@ def ledger_summary(result: LedgerOfFiles, most_rows: int = MOST_ROWS) -> Documen
     tables = [each.table for each in result.assessments]
     sections = [
         Section(say("Faces as they stand"), [faces_grid(gravest_first(faces), most_rows, warning_on)]),
+        signs_section(result.warnings, most_rows),
         Section(
             say("Tests, each face's latest first"),
             [_lines_grid(lines, most_rows, warning_on)] if lines else [],
@@ -42,7 +43,11 @@ def ledger_report(result: LedgerOfFiles) -> Document:
     summary, faces = ledger_summary(result), gravest_first(result.ledger.faces)
     standing, *rest = summary.sections
     charts = [
-        Section(face_title(face.name), [strip_figure(face)], in_terminal=False)
+        Section(
+            face_title(face.name),
+            warning_blocks(result.warner, face, result.warnings[face]),
+            in_terminal=False,
+        )
         for face in faces[:MOST_CHARTS]
         if face.lines
     ]
@@ -66,18 +71,14 @@ def ledger_report(result: LedgerOfFiles) -> Document:
 def _form(result: LedgerOfFiles, face: FaceState, at: int) -> Document:
     line = face.lines[at]
     remarks = since_the_form(face, at, line.allowed_advance)
-    if (warning := result.warning(line)) and (outlook := result.assessments[0].outlook):
-        remarks.append(warning_remark(warning.colour, outlook.model.id))
+    if (warning := result.warning(line)) and result.model:
+        remarks.append(warning_remark(warning.colour, result.model.id))
     return replace(form_document(form_for(face, at), line.test, remarks), simulated=result.simulated)
 
 
 def strip_figure(face: FaceState) -> Figure:
-    caption = say(
-        "Each test's greatest readings against their limits (dashed); a diamond is an effect check. Latest "
-        "tests shown: {count}.",
-        count=min(len(face.lines), MOST_TESTS),
-    )
-    return Figure("strip-chart", caption, partial(strip_chart, face))
+    strip = strip_of(face)
+    return Figure("strip-chart", "", lambda: stacked([*strip.readings, strip.lanes]))
 
 
 def gravest_first(faces: Sequence[FaceState]) -> list[FaceState]:

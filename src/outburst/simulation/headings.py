@@ -1,9 +1,12 @@
 """A heading's tests, cycle after cycle, with one row for each hole and depth."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
+
+from outburst.arrays import Floats
 
 FIRST_DAY = date(2024, 3, 1)
 ANGLES, DEPTHS = (-25, 0, 25), range(2, 11)
@@ -26,9 +29,9 @@ def simulate_heading(cycles: int, seed: int = 0) -> list[dict[str, Any]]:
     chainage, danger_before = 100.0, False
     for cycle in range(cycles):
         day = {"date": (FIRST_DAY + timedelta(cycle)).isoformat(), "chainage": chainage}
-        prediction = _test(rng, chainage, drained=False)
+        prediction = simulate_test(rng, chainage, _belts)
         records += [day | {"shift": "00:00", "kind": "prediction"} | row for row in prediction]
-        danger = any(row["cuttings"] >= CUTTINGS_LIMIT or (row["k1"] or 0) >= K1_LIMIT for row in prediction)
+        danger = reaches_a_limit(prediction)
         if danger or danger_before:
             records += [
                 day | {"shift": "08:00", "kind": "measures"} | _row(hole, angle, MEASURE_DEPTH, None, None)
@@ -36,18 +39,29 @@ def simulate_heading(cycles: int, seed: int = 0) -> list[dict[str, Any]]:
             ]
             records += [
                 day | {"shift": "16:00", "kind": "effect_check"} | row
-                for row in _test(rng, chainage, drained=True)
+                for row in simulate_test(rng, chainage, lambda ground: 0.2 * _belts(ground))
             ]
         chainage += AFTER_CHECK if danger or danger_before else AFTER_PREDICTION
         danger_before = danger
     return records
 
 
-def _test(rng: np.random.Generator, chainage: float, drained: bool) -> list[dict[str, Any]]:
-    depths = np.array(DEPTHS)
-    from_belt = (chainage + depths + 40) % BELTS_APART - BELTS_APART / 2
-    gassiness = np.exp(-((from_belt / BELT_WIDTH) ** 2)) * (0.2 if drained else 1.0)
-    scatter = rng.normal(0, 0.1, (2, len(ANGLES), len(depths))).clip(-0.25, 0.25)
+def _belts(chainages: Floats) -> Floats:
+    from_belt = (chainages + 40) % BELTS_APART - BELTS_APART / 2
+    return np.exp(-((from_belt / BELT_WIDTH) ** 2))
+
+
+def reaches_a_limit(test: list[dict[str, Any]]) -> bool:
+    return any(row["cuttings"] >= CUTTINGS_LIMIT or (row["k1"] or 0) >= K1_LIMIT for row in test)
+
+
+def simulate_test(
+    rng: np.random.Generator, chainage: float, ground: Callable[[Floats], Floats], spread: float = 0.1
+) -> list[dict[str, Any]]:
+    """``ground`` says how gassy some chainages are, from 0 to 1."""
+    depths = np.array(DEPTHS, dtype=float)
+    gassiness = ground(chainage + depths)
+    scatter = rng.normal(0, spread, (2, len(ANGLES), len(depths))).clip(-0.25, 0.25)
     cuttings = ((2.3 + 0.1 * depths + 1.3 * gassiness) * np.exp(scatter[0])).round(1).tolist()
     k1 = ((0.16 + 0.006 * depths + 0.32 * gassiness) * np.exp(scatter[1])).round(2).tolist()
     return [

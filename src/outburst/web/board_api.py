@@ -41,7 +41,6 @@ from outburst.web.openapi import bodies, typed
 from outburst.web.queries import Sent
 from outburst.web.rendering import as_json, download, printable
 from outburst.web.state import Form, FormOfFiles, Held, ServerState
-from outburst.workflows.face_warning import model_warning
 from outburst.workflows.ledger import ledger
 from outburst.workflows.ledger_json import LedgerEntry, ledger_entry
 from outburst.workspace.changes import Change, Settlement
@@ -167,10 +166,9 @@ def ledger_of_files(state: Held, sent: FormOfFiles) -> Response:
 @router.get("/faces", openapi_extra=typed(SavedFaces))
 def faces(state: Held, simulated: bool = False) -> Response:
     """The board: each face of the workspace as it stands."""
-    found = state.book.snapshot().ledger(simulated)
-    return as_json(
-        SavedFaces(saved_faces(found.faces, state.models.chosen()), simulated, found.rules.to_json())
-    )
+    warner = state.warner(simulated)
+    found = warner.ledger
+    return as_json(SavedFaces(saved_faces(found.faces, warner), simulated, found.rules.to_json()))
 
 
 @router.post("/faces", openapi_extra=typed(SavedFaces, {"application/json": SetUp}))
@@ -206,7 +204,7 @@ def tests(state: Held, simulated: bool = False) -> Response:
     """The workspace's ledger."""
     snapshot = state.book.snapshot()
     found = snapshot.ledger(simulated)
-    standing = saved_faces(found.faces, state.models.chosen())
+    standing = saved_faces(found.faces, state.warner(simulated, snapshot))
     return as_json(
         SavedLedger(standing, simulated, found.rules.to_json(), saved_lines(snapshot, found.lines))
     )
@@ -246,9 +244,11 @@ def import_tests(state: Held, sent: FormOfFiles) -> Response:
     with nullcontext(state.book.trial()) if query.dry_run else state.book.changing(query.by) as change:
         answers = _take_in(change, files, query)
     numbers = {test.number for each in answers for test in each.tests}
-    ledgers = [change.result.ledger(simulated) for simulated in {each.simulated for each in answers}]
-    touched = [face for each in ledgers for face in each.faces if _has_any(face, numbers)]
-    return as_json(ImportAnswer(answers, saved_faces(touched, state.models.chosen()), not query.dry_run))
+    touched = []
+    for simulated in {each.simulated for each in answers}:
+        warner = state.warner(simulated, change.result)
+        touched += saved_faces([face for face in warner.ledger.faces if _has_any(face, numbers)], warner)
+    return as_json(ImportAnswer(answers, touched, not query.dry_run))
 
 
 def _take_in(change: Change, files: Sequence[Submission], query: ImportQuery) -> list[ImportedFile]:
@@ -285,14 +285,18 @@ def _has_any(face: FaceState, numbers: set[int]) -> bool:
 @router.get("/tests/{number}", openapi_extra=typed(TestAnswer))
 def one_test(state: Held, number: int) -> Response:
     """A test with its versions and forms, and its face as it stands."""
-    return as_json(answer_about(state.book.snapshot(), number, state.models.chosen()))
+    snapshot = state.book.snapshot()
+    warner = state.warner(snapshot.lineage(number).latest.record.simulated, snapshot)
+    return as_json(answer_about(snapshot, number, warner))
 
 
 @router.get("/tests/{number}/form", **_giving("text/html"))
 def form(state: Held, number: int) -> Response:
     """The form to sign, as one page that needs no other file."""
-    (face, at), model = state.book.snapshot().place_or_refuse(number), state.models.chosen()
-    remarks = [warning_remark(model_warning(model, face.lines[at]).colour, model.id)] if model else []
+    snapshot = state.book.snapshot()
+    face, at = snapshot.place_or_refuse(number)
+    warner = state.warner(face.lines[at].test.simulated, snapshot)
+    remarks = [warning_remark(warner.colour_of_test(face, at), warner.model.id)] if warner.model else []
     return printable(render_page(form_of_test(state.book, number, remarks)))
 
 

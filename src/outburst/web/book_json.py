@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from outburst.cycles.lines import FaceState, LedgerLine
-from outburst.cycles.results import FaceEntry, LineEntry, Sentences, face_fields, line_fields
+from outburst.cycles.results import LineEntry, Sentences, face_fields, line_fields
 from outburst.cycles.to_read import left_to_read
-from outburst.model import Model
 from outburst.records.passages import ToRead
-from outburst.workflows.face_warning import model_warning
+from outburst.warning.results import WarnedFace, warning_fields
+from outburst.warning.warner import Warner
 from outburst.workspace.book_tables import Standing
 from outburst.workspace.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ class SavedLine(LineEntry, kw_only=True, gc=False):
     disputed: bool
 
 
-class SavedFace(FaceEntry, kw_only=True, gc=False):
+class SavedFace(WarnedFace, kw_only=True, gc=False):
     """``tests`` are the numbers of its tests, the earliest first. ``declared`` is that of its set-up."""
 
     declared: int | None
@@ -100,29 +100,29 @@ def saved_lines(snapshot: Snapshot, lines: Sequence[LedgerLine]) -> list[SavedLi
     return found
 
 
-def saved_faces(faces: Sequence[FaceState], model: Model | None = None) -> list[SavedFace]:
+def saved_faces(faces: Sequence[FaceState], warner: Warner) -> list[SavedFace]:
     sentences, found = Sentences(), []
-    for face in faces:
+    for face, warning in zip(faces, warner.now(faces), strict=True):
         entry = SavedFace(
             **face_fields(face, sentences),
+            **warning_fields(warning),
             tests=list(dict.fromkeys(line.test.number for line in face.lines)),
             declared=face.declared.number if face.declared else None,
             disputed=face.disputed,
             to_read=left_to_read(face.unread),
         )
-        if model and face.last:
-            colour, reasons = model_warning(model, face.last)
-            entry.warning, entry.warning_reasons = colour, sentences.of(reasons)  # type: ignore[assignment]
+        if warning.forecast:
+            entry.warning_reasons = sentences.of(warning.forecast.reasons)
         found.append(entry)
     return found
 
 
-def answer_about(snapshot: Snapshot, number: int, model: Model | None) -> TestAnswer:
+def answer_about(snapshot: Snapshot, number: int, warner: Warner) -> TestAnswer:
     lineage, place = snapshot.lineage(number), snapshot.place(number)
     return TestAnswer(
         lineage.number,
         saved_lines(snapshot, [place[0].lines[place[1]]])[0] if place else None,
-        saved_faces([place[0]], model)[0] if place else None,
+        saved_faces([place[0]], warner)[0] if place else None,
         [
             VersionEntry(
                 each.version,

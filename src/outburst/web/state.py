@@ -11,6 +11,7 @@ from outburst.assessment.assess import Assessment
 from outburst.model import Model
 from outburst.rules import Rulebook
 from outburst.sensors.history import SensorHistory
+from outburst.warning.warner import Warner
 from outburst.web.jobs import Jobs
 from outburst.web.queries import PredictQuery, RegionQuery, Sent, receive, receive_several
 from outburst.workflows.check import check
@@ -22,6 +23,8 @@ from outburst.workspace.history import History
 from outburst.workspace.layouts import LayoutStore
 from outburst.workspace.models import ModelStore
 from outburst.workspace.page_drafts import PageDraftStore
+from outburst.workspace.snapshot import Snapshot
+from outburst.workspace.warnings import warner_of
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,13 @@ class ServerState:
     @property
     def sensors(self) -> SensorHistory:
         return SensorHistory(self.database.path.parent)
+
+    def warner(self, simulated: bool = False, snapshot: Snapshot | None = None) -> Warner:
+        """Until a model is chosen, the simulated faces have the example's."""
+        model = self.models.chosen()
+        if model is None and simulated and (example := self.models.example_id()):
+            model = self.models.get(example)
+        return warner_of(snapshot or self.book.snapshot(), simulated, model, self.sensors)
 
     def chosen_model(self, query: PredictQuery | RegionQuery) -> Model | None:
         return self.models.get(query.model) if query.model else None

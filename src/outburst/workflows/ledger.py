@@ -12,7 +12,7 @@ from outburst.assessment.assess import Assessment, apply_model
 from outburst.assessment.site import Site
 from outburst.assessment.warning import WARNINGS
 from outburst.cycles.ledger import Book, Ledger, keep_ledger
-from outburst.cycles.lines import LedgerLine
+from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.matching import Known, match
 from outburst.cycles.naming import first_names
 from outburst.cycles.terms import Edition
@@ -30,6 +30,8 @@ from outburst.records.notices import Notice
 from outburst.records.passages import ToRead
 from outburst.records.regional_checks import RegionalCheck
 from outburst.rules.verdicts import VERDICTS
+from outburst.warning.inputs import SLOPE
+from outburst.warning.warner import FaceWarning, Warner
 
 
 class ModelWarning(NamedTuple):
@@ -47,10 +49,30 @@ class LedgerOfFiles:
     assessments: Sequence[Assessment]
     copies: Sequence[Entry] = ()
     forecasts: Mapping[Source, ModelWarning] = field(default_factory=dict)
+    model: Model | None = None
+    alarm_at: str | float | None = None
 
     @property
     def simulated(self) -> bool:
-        return any(each.simulated for each in self.assessments)
+        of_model = bool(self.model and self.model.card.provenance.simulated)
+        return of_model or any(each.simulated for each in self.assessments)
+
+    @cached_property
+    def warner(self) -> Warner:
+        """A model with an input that records do not keep warns from the sheets alone."""
+        inputs = self.model.card.inputs if self.model else ()
+        from_sheet = any(not each.key or each.labels or each.key == SLOPE for each in inputs)
+        return Warner(self.ledger, None if from_sheet else self.model, alarm_at=self.alarm_at)
+
+    @cached_property
+    def warnings(self) -> dict[FaceState, FaceWarning]:
+        """A face's warning is no better than its last test's."""
+        found = dict(zip(self.ledger.faces, self.warner.now(self.ledger.faces), strict=True))
+        for face, own in found.items():
+            if self.assessments[0].outlook and (of_test := self.warning(face.last)):
+                colour = max(own.colour or "green", of_test.colour, key=WARNINGS.index)
+                found[face] = replace(own, colour=colour)
+        return found
 
     @cached_property
     def to_read(self) -> ToRead | None:
@@ -118,9 +140,15 @@ def ledger(
     book = Book(confirmed_by(entries, site.read), [Edition(site.rules)], checks=checks)
     if model is None:
         return LedgerOfFiles(keep_ledger(book), [table.assessment for table in tables], copies)
+    result = LedgerOfFiles(
+        keep_ledger(book), [table.assessment for table in tables], copies, {}, model, alarm_at
+    )
+    on_sheets = all(one.assessment.table.find(each.name) for one in tables for each in model.card.inputs)
+    if result.warner.model and not on_sheets:
+        return replace(result, forecasts=dict(_joined_warnings(result.warner)))
     assessed = [apply_model(model, table.assessment.table, site, alarm_at) for table in tables]
     forecasts = {key: each for pair in zip(tables, assessed, strict=True) for key, each in _warnings(*pair)}
-    return LedgerOfFiles(keep_ledger(book), assessed, copies, forecasts)
+    return replace(result, assessments=assessed, forecasts=forecasts)
 
 
 def import_source(
@@ -150,6 +178,14 @@ def _each_once(
             else:
                 kept[key if outcome == "updated" else (number, at)] = entry
     return [kept[key] for key in sorted(kept)], copies
+
+
+def _joined_warnings(warner: Warner) -> Iterable[tuple[Source, ModelWarning]]:
+    """From the faces' geology and the regional checks, where the sheets lack some of the model's inputs."""
+    for face in warner.ledger.faces:
+        for line, each in zip(face.lines, warner.at_tests(face, face.lines), strict=True):
+            if each:
+                yield line.test.source, ModelWarning(each.colour, each.reasons)
 
 
 def _warnings(table: ImportedTable, forecast: Assessment) -> Iterable[tuple[Source, ModelWarning]]:

@@ -6,15 +6,16 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from outburst.assessment.entries import InputEntry, ModelEntry, model_json
-from outburst.cycles.results import FaceEntry, LineEntry, Sentences, face_fields, line_fields
+from outburst.cycles.results import LineEntry, Sentences, face_fields, line_fields
 from outburst.language import current_language, speaking
 from outburst.records.passages import ToRead
+from outburst.warning.results import WarnedFace, warning_fields
 from outburst.workflows.ledger import LedgerOfFiles
 
 
 class LedgerEntry(Struct, kw_only=True):
     tests: list[LineEntry]
-    faces: list[FaceEntry]
+    faces: list[WarnedFace]
     findings: list[dict[str, Any]]
     to_read: ToRead | None
     questions: list[dict[str, str]]
@@ -29,7 +30,6 @@ def ledger_entry(result: LedgerOfFiles) -> LedgerEntry:
     # The locale is looked up once, and not for every sentence.
     with speaking(current_language()):
         sentences, assessments = Sentences(), result.assessments
-        outlook = assessments[0].outlook
         tables = {(each.table.source, each.table.sha256): each.table.sheet for each in assessments}
         return LedgerEntry(
             tests=_tests(result, sentences),
@@ -41,7 +41,7 @@ def ledger_entry(result: LedgerOfFiles) -> LedgerEntry:
             inputs=[InputEntry(source, sheet, sha256) for (source, sha256), sheet in tables.items()],
             rules=result.ledger.rules.to_json(),
             simulated=result.simulated,
-            model=msgspec.convert(model_json(outlook.model), ModelEntry) if outlook else UNSET,
+            model=msgspec.convert(model_json(result.model), ModelEntry) if result.model else UNSET,
         )
 
 
@@ -56,13 +56,13 @@ def _tests(result: LedgerOfFiles, sentences: Sentences) -> list[LineEntry]:
     return entries
 
 
-def _faces(result: LedgerOfFiles, sentences: Sentences) -> list[FaceEntry]:
+def _faces(result: LedgerOfFiles, sentences: Sentences) -> list[WarnedFace]:
     places = {line: at for at, line in enumerate(result.ledger.lines)}
     return [
-        FaceEntry(
+        WarnedFace(
             **face_fields(face, sentences),
             tests=[places[line] for line in face.lines],
-            warning=warning.colour if (warning := result.warning(face.last)) else UNSET,  # type: ignore[arg-type]
+            **warning_fields(result.warnings[face]),
         )
         for face in result.ledger.faces
     ]
