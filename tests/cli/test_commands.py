@@ -26,7 +26,7 @@ def test_the_demo_is_marked_simulated_everywhere_and_keeps_a_filled_in_template(
     run = outburst("demo", "--out", tmp_path)
     assert run.status == 0 and "SIMULATED" in run.out
     written = sorted(tmp_path.iterdir())
-    assert len(written) == 9 and all("simulated" in path.read_text(encoding="utf-8") for path in written)
+    assert len(written) == 11 and all("simulated" in path.read_text(encoding="utf-8") for path in written)
     assert outburst("predict", tmp_path / "model.json", tmp_path / "new_faces.csv", "--json").json[
         "simulated"
     ]
