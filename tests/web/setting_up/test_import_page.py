@@ -80,13 +80,34 @@ def _next_day(path, cells):
     for cell in (cell for row in book.worksheets[0].iter_rows() for cell in row):
         if isinstance(cell.value, float):
             cell.value = round(cell.value - 0.01, 2)
-        for old, new in cells.items() if isinstance(cell.value, str) else ():
-            cell.value = cell.value.replace(old, new)
+        for old, new in cells.items():
+            if isinstance(cell.value, str) or str(cell.value) == old:
+                cell.value = str(cell.value).replace(old, new)
     book.save(content)
     return "next.xlsx", content.getvalue()
 
 
-def test_blank_days_are_no_tests_and_an_advance_not_yet_filled_asks_nothing(client, dropped, set_up):
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("depth_across.xlsx", {"7月5日": "7月6日", "49m": "56m"}),
+        ("effect_check.xlsx", {"05-12": "05-13", "248": "253"}),
+        ("longwall.xlsx", {"08-05": "08-06", "78m": "84m", "79m": "85m"}),
+        ("measures_in_words.xlsx", {"5.20": "5.21", "36m": "43m", "0.32%": "0.28%"}),
+        ("tick_boxes.xlsx", {"11月6日": "11月7日", "20.4m": "27.3m", "6.8m": "6.9m"}),
+        ("verification.xlsx", {"10/10": "10/11", "27": "34"}),
+    ],
+)
+def test_the_next_days_form_asks_nothing(dropped, set_up, name, cells):
+    first = set_up(dropped(ORDINARY / name))
+    (first.tick(HARMLESS, reader="王工") if HARMLESS in first.text else first).saved()
+    page = dropped(_next_day(ORDINARY / name, cells))
+    assert page.shown.xpath("//q/text()") == []
+    assert page.ready and " 0 already saved" in page.text
+    assert page.shown.xpath("//@data-owed") == ["nothing"]
+
+
+def test_blank_days_are_no_tests(client, dropped, set_up):
     set_up(dropped(CASES / "blank_days.xlsx")).saved()
     book = client.get("/api/tests").json()
     assert (len(book["tests"]), book["faces"][0]["owed"]) == (20, "nothing")

@@ -68,7 +68,7 @@ def _pattern(holes: Sequence[DrilledHole]) -> dict[str, Any]:
 def _flattened(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, dict | list | tuple):
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _flattened(each, f"{path}.{key}" if path else key)
+            yield from _flattened(each, f"{path}.{key}" if path else str(key))
     else:
         yield path, _written(value)
 

@@ -50,7 +50,7 @@ def own_face(
 def _page(request: Request, state: ServerState, draft: PageDraft, fields: dict[str, str]) -> Response:
     sensors = [each.sensor.name for each in state.sensors.standings()]
     values = {"draft": draft, "given": fields, "boxes": boxes, "sensors": sensors}
-    return render(request, "face_setup/page.html", example="simulated" in fields, **values)
+    return render(request, "face_setup/page.html", 200, example="simulated" in fields, **values)
 
 
 def _as_it_stands(snapshot: Snapshot, name: str, simulated: bool) -> dict[str, str]:
@@ -81,7 +81,7 @@ def preview(request: Request, state: Held, sent: Drafted) -> Response:
     except InputError as error:
         problems, outdated = [str(error.message)], isinstance(error, ConflictError)
     values = {"problems": problems, "face": face, "outdated": outdated, "given": fields}
-    return render(request, "face_setup/preview.html", owed=OWED, **values)
+    return render(request, "face_setup/preview.html", 200, owed=OWED, **values)
 
 
 @router.post("/faces/setup/sketch")

@@ -109,7 +109,8 @@ class TypedSetUp:
         count = self._one(counted) or max(map(len, [names, *parts.values()]))
         if any(len(each) not in (0, 1, count) for each in parts.values()) or len(names) not in (0, count):
             message = say(
-                "{pattern}: there are {count}. Give one number for all, or one for each, and name all or none.",
+                "{pattern}: there are {count}. Give one number for all, or one for each, "
+                "and name all or none.",
                 pattern=boxes.PATTERNS[kind],
                 count=count,
             )

@@ -1,4 +1,4 @@
-"""Files, with what the page says of their names and words, as one change. The preview tries the same change."""
+"""Files, with what the page says of their names and words, as one change. The preview only tries it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -41,7 +41,7 @@ class SavedImport:
     def of(cls, book: Snapshot, change: int) -> "SavedImport":
         lineages = (
             each for shelf in ("entry", "confirmation", "face") for each in book.shelves[shelf].values()
-        )  # type: ignore[index]
+        )
         return cls(
             [each for lineage in lineages for each in lineage.versions if each.change.number == change]
         )
