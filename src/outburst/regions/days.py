@@ -1,5 +1,7 @@
 """The day of each row of a sheet. It is NaT where that is not known, and then clears no ground."""
 
+import re
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -34,6 +36,15 @@ def last_days(table: Table) -> Days:
     for period in (days.astype("datetime64[M]"), days.astype("datetime64[Y]")):
         last = np.where(period == days, (period + 1).astype("datetime64[D]") - 1, last)
     return last
+
+
+def names_a_day(written: str) -> bool:
+    """
+    >>> [names_a_day(each) for each in ("2019年8月1日10时", "20190801", "2019-08", "2019")]
+    [True, True, False, False]
+    """
+    numbers = re.findall(r"\d+", written)
+    return len(numbers) >= 3 or any(len(each) == 8 for each in numbers)
 
 
 def ambiguous_dates(table: Table) -> list[Finding]:

@@ -25,7 +25,7 @@ from outburst.regions.events import Event, Span
 from outburst.regions.facts import highest_in, lowest_in
 from outburst.regions.geometry import on_the_map, x_axis_of
 from outburst.regions.options import XAxis
-from outburst.regions.record_cards import LONGEST_LABEL, POSITIONS, READ, Card, cards_on
+from outburst.regions.record_cards import GEOLOGY, LONGEST_LABEL, POSITIONS, READ, Card, cards_on
 
 MOST_EVENTS = 2000
 _NEEDED = (*POSITIONS, "intensity")
@@ -72,6 +72,15 @@ def open_headers(file: Upload, reading: ReadOptions) -> list[str]:
         return [text for text in dict.fromkeys(loose) if len(text) <= LONGEST_LABEL and text[0].isalpha()]
     columns = reading.read(file, strict=False).columns
     return [column.header for column in columns if column.unknown or column.problem]
+
+
+def event_of(
+    record: Mapping[str, str], keys: Mapping[str, str], where: Text, x_axis: XAxis | None
+) -> tuple[Event, Table]:
+    """One card, as its labels with their texts and their ``keys``, and the table that it was read as."""
+    table = _read_sized(dict(record), ReadOptions(mapping=keys), where)
+    (event,) = _events_in(table, [0], x_axis)
+    return replace(event, where=where), table
 
 
 def _open(file: Upload, reading: ReadOptions) -> Book:
@@ -142,11 +151,10 @@ class _Reader:
         read = {each.label: each for each in reversed(card.fields) if each.key in READ and each.text}
         record = {label: each.text for label, each in reversed(read.items())}
         keys = {label: each.key for label, each in read.items()}
-        table = _read_sized(record, ReadOptions(mapping=keys), where)
-        (event,) = _events_in(table, [0], self.x_axis)
+        event, table = event_of(record, keys, where, self.x_axis)
         fields = tuple((each.label, each.text) for each in card.fields if each.text)
         self.found.events.append(
-            replace(event, where=where, source=origin.source, sheet=origin.sheet, row=card.row, fields=fields)
+            replace(event, source=origin.source, sheet=origin.sheet, row=card.row, fields=fields)
         )
         self.found.findings += [Finding(each.kind, each.message, source=where) for each in table.findings]
         self.found.unread |= dict.fromkeys(other_events_on_card(card), origin.source)
@@ -203,6 +211,11 @@ def _events_in(table: Table, rows: Sequence[int], x_axis: XAxis | None) -> Itera
         key: _labels(table, key) for key in ("date", "face", "seam", "geological_unit", "level", "intensity")
     }
     spans = {key: _spans(table, key) for key in ("depth", "elevation", "intensity", "gas_released")}
+    geology = [
+        column
+        for column in table.columns
+        if column.key in GEOLOGY and not (column.problem or column.meaning.residual)
+    ]
     cells = [(column.header, column.text.to_list()) for column in table.columns]
     for at in rows:
         row, tonnes = int(table.rows[at]), spans["intensity"][at]
@@ -224,6 +237,7 @@ def _events_in(table: Table, rows: Sequence[int], x_axis: XAxis | None) -> Itera
             tonnes=_tonnes_in_words(texts["intensity"][at]) or tonnes,
             gas_released=spans["gas_released"][at],
             size_class=texts["level"][at] or ("" if tonnes.known else texts["intensity"][at]),
+            geology=tuple((each.name, Span(float(each.low[at]), float(each.high[at]))) for each in geology),
             fields=tuple((header, column[at]) for header, column in cells if column[at]),
         )
 

@@ -28,6 +28,7 @@ class Event:
 
     A date given as a month or a year runs from ``day`` to ``last_day``. ``east`` and ``north`` are on the
     mine's grid. ``fields`` has every label of the record with its text, whether or not a rule reads it.
+    ``geology`` has the figures of the undrained seam that the record gives, by indicator.
     """
 
     where: Text
@@ -47,6 +48,7 @@ class Event:
     tonnes: Span = NO_FIGURE
     gas_released: Span = NO_FIGURE
     size_class: str = ""
+    geology: tuple[tuple[str, Span], ...] = ()
     fields: tuple[tuple[str, str], ...] = ()
 
     @property

@@ -1,27 +1,26 @@
 """Finding the record cards (Appendix C) on a sheet. A card is labels, each with its text to the right."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from outburst.catalogue import understand
 from outburst.catalogue.spelling import fold, plain, squash
 from outburst.reading.grid import SheetCells
+from outburst.regions.card_fields import FIELD_SPELT, GROUP_LABELS, OTHER_LABELS, spelling
 
-_LABELS = tomllib.loads(Path(__file__).with_name("record_card.toml").read_text(encoding="utf-8"))
 KEPT, GROUP = "kept", "group"
-_KEYS = {
-    **{squash(label): key for key, labels in _LABELS["read"].items() for label in labels},
-    **dict.fromkeys(map(squash, _LABELS["other"]["kept"]), KEPT),
-    **dict.fromkeys(map(squash, _LABELS["other"]["groups"]), GROUP),
-}
+GEOLOGY = ("thickness", "firmness", "gas_pressure", "gas_content")
 POSITIONS = ("depth", "elevation", "coordinate_x", "coordinate_y")
 # A card gives each of these once, so a second one begins the next card.
 _ONCE = (*POSITIONS, "date", "intensity")
-READ = (*_ONCE, "face", "seam", "geological_unit", "level", "gas_released", "notes", "source")
+READ = (*_ONCE, *GEOLOGY, "face", "seam", "geological_unit", "level", "gas_released", "notes", "source")
+_KEYS = {
+    **{label: key if key in READ else KEPT for label, key in FIELD_SPELT.items()},
+    **dict.fromkeys(map(spelling, OTHER_LABELS), KEPT),
+    **dict.fromkeys(map(spelling, GROUP_LABELS), GROUP),
+}
 LEAST_FIELDS, LONGEST_LABEL, ROWS_TO_LOOK_AT = 3, 60, 60
 _FIGURE = re.compile(r"[-+<>≤≥约]? ?\d")
 # Several labels may share a cell, as in "编号：3    煤矿：东风".
@@ -76,7 +75,7 @@ class _Labels:
         if (mapped := self._mapping.get(fold(label))) is not None:
             known = understand(mapped).indicator
             return known.key if known and known.key in READ else KEPT
-        if key := _KEYS.get(squash(re.sub(r"\(.*?\)", "", label))):
+        if key := _KEYS.get(spelling(label)):
             return key
         meaning = understand(label)
         if meaning.indicator and meaning.indicator.key in READ and not meaning.foreign_unit:

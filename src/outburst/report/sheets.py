@@ -20,7 +20,7 @@ _FORMULA = r"^\s*[=+\-@]"
 _HARMLESS = r"^\s*(-+|[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)\s*$"
 # Plain numbers only: "007" and long serial numbers would lose digits as numbers.
 _NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?$"
-_FILLS = {"red": "#f8d7d4", "amber": "#fdecc8", "green": "#dcefdf"}
+FILLS = {"red": "#f8d7d4", "amber": "#fdecc8", "green": "#dcefdf"}
 
 
 def write_sheet(
@@ -84,7 +84,7 @@ def _add_sheet(
     book: Any, title: str, frame: pl.DataFrame, tones: list[str] | None, figures: Collection[str]
 ) -> None:
     sheet = book.add_worksheet(title)
-    fills = {tone: book.add_format({"bg_color": colour}) for tone, colour in _FILLS.items()}
+    fills = {tone: book.add_format({"bg_color": colour}) for tone, colour in FILLS.items()}
     bold = book.add_format({"bold": True})
     for place, name in enumerate(frame.columns):
         sheet.set_column(place, place, min(max(len(name.encode()) + 4, 12), 40))

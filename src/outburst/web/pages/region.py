@@ -1,6 +1,5 @@
 """A regional check, from a sheet of points and any register of outbursts."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -13,14 +12,11 @@ from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.importers.regional_checks import faces_named, unknown_faces
 from outburst.language import in_lines, shown_in
-from outburst.reading import ReadOptions
-from outburst.reading.assignment import IGNORE
 from outburst.reading.grid import excerpt
 from outburst.records.regional_checks import RegionalCheck
 from outburst.regions.assumptions import choice_names
 from outburst.regions.conclusion import ConcludedRegion
 from outburst.regions.entries import region_json
-from outburst.regions.event_sheets import open_headers
 from outburst.regions.options import OPTIONS
 from outburst.report.cycle_wording import OWED
 from outburst.report.document import Document
@@ -29,21 +25,19 @@ from outburst.report.region import region_document
 from outburst.report.region_dxf import dxf_bytes
 from outburst.report.sheets import csv_bytes
 from outburst.rules.verdicts import VERDICTS
-from outburst.web.controls import meaning_name
 from outburst.web.drafting import Drafted, DraftForm, Opened
 from outburst.web.pages.columns import answered, on_your_word, reading_panel
 from outburst.web.pages.history import save
 from outburst.web.pages.region_history import as_one_file
+from outburst.web.pages.register_columns import register_columns
 from outburst.web.queries import RegionQuery
 from outburst.web.region_book import conclude_with_the_book, save_units
 from outburst.web.rendering import download, printable, render
 from outburst.web.state import Held, ServerState
 from outburst.workflows.demo import region_sheets
 from outburst.workspace.history import SavedRegion
-from outburst.workspace.page_drafts import PageDraft
 
-MOST_HEADERS, MOST_CHECKS = 40, 50
-_OF_AN_EVENT = ("depth", "elevation", "coordinate_x", "coordinate_y", "date", "seam", "intensity", "level")
+MOST_CHECKS = 50
 router = APIRouter(prefix="/region")
 
 
@@ -82,10 +76,10 @@ Concluded = Annotated[SentRegion, Depends(concluded)]
 
 @router.get("")
 def page(request: Request, state: Held, draft: Opened) -> Response:
-    headers = _open_headers_of_register(state, draft)
-    meanings = {key: meaning_name(key) for key in (*_OF_AN_EVENT, IGNORE)}
-    values = {"options": OPTIONS, "choice_names": choice_names, "headers": headers, "meanings": meanings}
-    return render(request, "region.html", draft=draft, checks=_in_the_book(state), **values)
+    values = {"columns": register_columns(state, draft, "events"), "checks": _in_the_book(state)}
+    return render(
+        request, "region.html", 200, draft=draft, options=OPTIONS, choice_names=choice_names, **values
+    )
 
 
 def _in_the_book(state: ServerState) -> list[tuple[RegionalCheck, list[str]]]:
@@ -94,15 +88,6 @@ def _in_the_book(state: ServerState) -> list[tuple[RegionalCheck, list[str]]]:
     checks = [check for simulated in (False, True) for check in book.in_force("check", simulated)]
     latest = sorted(checks, key=lambda check: -check.number)[:MOST_CHECKS]
     return [(check, unknown_faces(check, book.ledger(check.simulated))) for check in latest]
-
-
-def _open_headers_of_register(state: ServerState, draft: PageDraft) -> list[str]:
-    """Those that were answered are listed too, so that an answer can be taken back."""
-    headers = [choice.rpartition("=")[0] for choice in draft.getlist("events_map")]
-    if register := dict(state.drafts.contents(draft)).get("events"):
-        with suppress(InputError):  # The result says what is wrong with the file.
-            headers += open_headers(register, ReadOptions(draft.get("events_sheet") or None))[:MOST_HEADERS]
-    return list(dict.fromkeys(headers))
 
 
 @router.post("/result")

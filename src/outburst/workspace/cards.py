@@ -1,0 +1,84 @@
+"""The outburst record cards of the book, and the faces that they may belong to."""
+
+from datetime import date
+
+from outburst.cycles.naming import face_name
+from outburst.errors import InputError, NotFoundError
+from outburst.importers.outburst_cards import at_face
+from outburst.language import say
+from outburst.records.entries import Entry, Observation, Occasion
+from outburst.records.faces import Face
+from outburst.rules.design import FaceDesign
+from outburst.workspace.changes import Change
+from outburst.workspace.snapshot import Lineage, Snapshot
+
+# The choice of face for an outburst in a working that the book does not have.
+FINISHED = "finished"
+
+
+def _is_card(entry: Entry) -> bool:
+    return isinstance(entry, Observation) and bool(entry.card)
+
+
+def cards_in(book: Snapshot, simulated: bool) -> list[Observation]:
+    """The earliest first."""
+    cards = filter(_is_card, book.in_force("entry", simulated))
+    return sorted(cards, key=lambda card: card.occasion.day or date.max)
+
+
+def card_numbered(book: Snapshot, number: int) -> Lineage:
+    lineage = book.lineage(number)
+    if not (lineage.in_force and _is_card(lineage.latest.record)):
+        raise NotFoundError(say("The book has no such record."))
+    return lineage
+
+
+def outbursts_without_a_card(book: Snapshot, simulated: bool) -> list[Entry]:
+    """One record for each face and day on which something tells of an outburst, and no card does."""
+    found: dict[tuple[int, date | None], list[Entry]] = {}
+    for at, face in enumerate(book.ledger(simulated).faces):
+        for entry in (each for each in face.entries if each.circumstances.get("outburst")):
+            found.setdefault((at, entry.occasion.day), []).append(entry)
+    return [entries[0] for entries in found.values() if not any(map(_is_card, entries))]
+
+
+def face_choices(book: Snapshot, simulated: bool) -> dict[str, Occasion]:
+    """Each named face, by a label that tells it from the others, with the labels that its entries bear."""
+    choices = {}
+    for face in (each for each in book.ledger(simulated).faces if each.name):
+        seam = next(filter(None, (entry.occasion.seam for entry in face.entries)), None)
+        choices["face " + " · ".join(filter(None, [face.name, face.mine, seam]))] = Occasion(
+            face.name, face.mine, seam
+        )
+    return choices
+
+
+def faces_called(name: str | None, book: Snapshot, simulated: bool) -> list[str]:
+    """The choices that go by this name, or by another that is declared for the same face."""
+    names = book.names(simulated)
+
+    def first_name(written: str | None) -> str:
+        return names.get(spelt := face_name(written or ""), spelt)
+
+    faces = face_choices(book, simulated).items()
+    return [choice for choice, face in faces if first_name(face.face) == first_name(name)]
+
+
+def placed(change: Change, card: Observation, choice: str) -> Observation:
+    """The card at the chosen face. A finished working becomes a closed face, named as the card's place."""
+    book = change.before
+    if face := face_choices(book, card.simulated).get(choice):
+        return at_face(card, face)
+    if choice != FINISHED:
+        raise InputError(
+            say("Choose the face at which the outburst of {day} happened.", day=card.occasion.day)
+        )
+    if not (place := card.occasion.face):
+        raise InputError(
+            say("The outburst of {day} has no place. Name it, or choose a face.", day=card.occasion.day)
+        )
+    if faces_called(place, book, card.simulated):
+        raise InputError(say('"{name}" is a face in the book. Choose it from the list.', name=place))
+    if face_name(place) not in change.result.names(card.simulated):
+        change.declare(Face(design=FaceDesign(names=(place,)), closed=True, simulated=card.simulated))
+    return card
