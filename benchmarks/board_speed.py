@@ -40,6 +40,16 @@ def seconds(request: Callable, *arguments: object, **keywords: object) -> float:
     return time.process_time() - start
 
 
+def typed(day: date, chainage: float) -> dict[str, object]:
+    """The grid of the first face's next prediction."""
+    grid = {"at": 1, "face": "11010运输巷", "kind": "prediction", "date": str(day), "chainage": chainage}
+    for at, angle in enumerate((-25, 0, 25)):
+        grid |= {f"hole.{at}.hole_length": 10, f"hole.{at}.hole_angle": angle, f"hole.{at}.hole_dip": 0}
+        for depth in range(2, 11):
+            grid |= {f"reading.{at}.{depth}.cuttings": 3, f"reading.{at}.{depth}.k1": 0.2}
+    return grid
+
+
 def times(tests: int) -> None:
     headings, count = [], 0
     while count < tests:
@@ -65,8 +75,15 @@ def times(tests: int) -> None:
                 "the board, after a save": seconds(http.get, "/"),
                 "the new form": seconds(http.get, f"/api/tests/{count + later}/form"),
                 "the face's page": seconds(http.get, "/faces/1"),
+                "the form's page": seconds(http.get, f"/tests/{count + later}"),
             }.items():
                 taken.setdefault(step, []).append(took)
+        for later in range(REPEATS + 1, 2 * REPEATS + 1):
+            grid = typed(last_day + timedelta(later), last_chainage + 5 * later)
+            for step, address in (("a typed decision", "/enter/decision"), ("a typed save", "/enter/save")):
+                taken.setdefault(step, []).append(
+                    seconds(http.post, address, data=grid, follow_redirects=False)
+                )
     for step, each in taken.items():
         print(f"{step}: {statistics.median(each):.3f} s; the worst of {REPEATS}, {max(each):.3f} s")
 
