@@ -61,7 +61,10 @@ class FaceTerms:
 
     @property
     def openings(self) -> list[Opening]:
-        stated = [*(version.design.opening for version in self._versions), self.now.design.opening]
+        """The rule file's counts too, so that setting the face up clears nothing that it states."""
+        named = self.declared and Face(design=FaceDesign(names=self.declared.design.names))
+        listed = design_for(self._name, self.now.rules.faces, named)
+        stated = [each.opening for each in (listed, *(one.design for one in self._versions), self.now.design)]
         # One that is stated again is the latest, or a clear opening could not be taken back.
         return list(dict.fromkeys(filter(None, reversed(stated))))[::-1]
 

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from outburst.rules.design import FaceDesign
+from outburst.web.state import ServerState
 
 FACE = "21051运输巷"
 TWO_TESTS = Path(__file__).parents[2] / "cycles/cases/two_clear_tests.csv"
@@ -110,6 +111,19 @@ def test_a_first_advance_takes_one_test_but_only_if_the_opening_is_stated(tab, t
     for result, expected in (("clear", ("nothing", 7.0)), ("unknown", ("records", 0.0))):
         tab(OWN_PAGE).change({"opening.result": result}).saved()
         assert standing() == {FACE: expected}
+
+
+def test_setting_a_face_up_keeps_what_the_rule_file_says_that_it_owes(
+    client, tmp_path, tab, tested, standing
+):
+    rules = 'format = 2\nedition = "1"\nsource = "Design"\napproved_by = "Chief"\n'
+    rules += f'[[faces]]\nnames = ["{FACE}"]\nopening = {{ owed = "measures" }}\n'
+    (tmp_path / "rules.toml").write_text(rules, encoding="utf-8")
+    client.app.state.outburst = ServerState.opened(tmp_path / "workspace", None, tmp_path / "rules.toml")
+    tab(OWN_PAGE).change({"opening.owed": "nothing", "opening.result": "clear"}).saved()
+    tested(2)
+    assert standing() == {FACE: ("measures", 0.0)}
+    assert f"This name is like {FACE}" in tab("/faces/new").change({"name": "21015运输巷"}).text
 
 
 def test_a_longer_lead_cuts_what_remains_and_closing_ends_it(client, tab, tested, standing):

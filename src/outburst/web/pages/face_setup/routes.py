@@ -18,6 +18,7 @@ from outburst.report.cycle_wording import OWED
 from outburst.report.html import render_fragment
 from outburst.web.drafting import Drafted, Opened
 from outburst.web.pages.face_setup import boxes
+from outburst.web.pages.face_setup.declared import alike_among, declared_faces
 from outburst.web.pages.face_setup.filling import fields_from_sheets, fields_of
 from outburst.web.pages.face_setup.patterns import patterns_document
 from outburst.web.pages.face_setup.typed import TypedSetUp
@@ -81,7 +82,9 @@ def preview(request: Request, state: Held, sent: Drafted) -> Response:
     except InputError as error:
         problems, outdated = [str(error.message)], isinstance(error, ConflictError)
     values = {"problems": problems, "face": face, "outdated": outdated, "given": fields}
-    return render(request, "face_setup/preview.html", 200, owed=OWED, **values)
+    others = () if "number" in fields else declared_faces(state.book.snapshot())
+    alike = [each for each in alike_among(fields.get("name", ""), others) if each != fields["name"]]
+    return render(request, "face_setup/preview.html", 200, alike=alike, owed=OWED, **values)
 
 
 @router.post("/faces/setup/sketch")

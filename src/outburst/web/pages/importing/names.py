@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from outburst.cycles.naming import face_name, may_mean
+from outburst.cycles.naming import face_name
 from outburst.records.entries import AnyEntry
-from outburst.records.faces import Face
 from outburst.records.passages import digest
-from outburst.rules.design import FaceDesign
+from outburst.web.pages.face_setup.declared import alike_among, declared_faces
 from outburst.web.pages.face_setup.filling import fields_from_sheets
 from outburst.workspace.changes import Change
 from outburst.workspace.snapshot import Snapshot
@@ -26,23 +25,12 @@ class NewName:
     answer: str
 
     def likely_among(self, declared: Iterable[str]) -> list[str]:
-        name = face_name(self.written)
-        return [each for each in declared if name and may_mean(name, face_name(each))]
+        return alike_among(self.written, declared)
 
     def set_up_in(self, book: Snapshot) -> dict[str, str]:
         """The boxes of its set-up, as far as its records fill them."""
         own = (each for each in book.ledger().faces if face_name(each.name or "") == face_name(self.written))
         return next(map(fields_from_sheets, own), {"name": self.written})
-
-
-def declared_faces(book: Snapshot) -> dict[str, Face]:
-    """By first name. One that only the rule file declares has no number."""
-    listed = [Face(design=FaceDesign(names=each.names)) for each in book.rules.faces if each.names]
-    first = book.names(False)
-    faces = {
-        first[face_name(each.design.names[0])]: each for each in (*listed, *book.in_force("face", False))
-    }
-    return {each.design.names[0]: each for each in faces.values()}
 
 
 def new_names(book: Snapshot, entries: Iterable[AnyEntry], choices: Mapping[str, str]) -> dict[str, NewName]:

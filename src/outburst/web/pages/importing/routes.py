@@ -15,6 +15,7 @@ from outburst.library.keywords import SiteKeywords
 from outburst.report import cycle_wording
 from outburst.web.drafting import Drafted, DraftForm, Opened
 from outburst.web.pages.columns import Understanding, answered
+from outburst.web.pages.face_setup.declared import declared_faces
 from outburst.web.pages.importing import names
 from outburst.web.pages.importing.intake import take_in
 from outburst.web.pages.importing.outcome import SavedImport, touched_faces
@@ -55,7 +56,7 @@ def _tried(state: ServerState, sent: DraftForm, files: Sequence[Submission]) -> 
         "intake": intake,
         "book": change.result,
         "faces": touched_faces(change.result, intake.numbers),
-        "declared": list(names.declared_faces(change.before)),
+        "declared": list(declared_faces(change.before)),
         "saves": bool(change.saved.versions),
         "findings": findings_in([each.assessment for each in files]),
     }
