@@ -1,5 +1,6 @@
 """Teaching a layout: the user selects cells and says what they hold, and the rest follows from the sheet."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
 from outburst.language import say
 from outburst.reading.forms.extracting import is_of_readings
-from outburst.reading.forms.facts import QUANTITY, listed_depths, named_in
+from outburst.reading.forms.facts import QUANTITY, keys_headed_by, listed_depths, named_in
 from outburst.reading.forms.fitting import fit_any
 from outburst.reading.forms.guessing.proposing import propose
 from outburst.reading.forms.identifying import identifying_labels
@@ -24,6 +25,7 @@ from outburst.reading.forms.labels import (
     UNIT,
     WORDS,
     key_of,
+    names_a_face_reading,
     paired,
     read_label,
 )
@@ -168,7 +170,11 @@ def _marks_for(
         for column in area.columns:
             line = area._replace(left=column, right=column)
             heading = next(iter(_headings(sheet, line)), "")
-            if heading and _texts(sheet, line):
+            if paired(heading) or (names_a_face_reading(heading) and key_of(heading)):
+                yield from _marks_for(
+                    sheet, line, selection, READINGS if paired(heading) else key_of(heading), False
+                )
+            elif heading and _texts(sheet, line):
                 yield _shaped(sheet, Mark(line.name, " ".join(heading.split())[:200]))
     else:
         mark = _shaped(sheet, Mark(area.name, holds, measures=measures))
@@ -189,19 +195,34 @@ def _shaped(sheet: FormSheet, mark: Mark) -> Mark:
 
 
 def _part(sheet: FormSheet, area: Area, selection: Selection, mark: Mark) -> Part | str | None:
-    """The part that was selected, or else the one that the cells themselves name."""
+    """The part that was selected, or else the one that the heading or the cells themselves name."""
     if selection.span and sheet.within(Area(*selection.cursor * 2)):
         text = sheet.rows[selection.cursor[0]][selection.cursor[1]] or ""
         chosen = plain(text)[slice(*selection.span)]
         if value := chosen.strip():
             return part_giving(value, text, mark, selection.span[0] + chosen.index(value))
     texts = _texts(sheet, area)
+    for heading in _headings(sheet, area):
+        if half := _half_named(heading, mark.key, texts):
+            return half
     named = [text for text in texts if named_values(text).get(mark.key, plain(text)) != plain(text)]
     # A name such as 1302运输巷掘进工作面 is meant whole, though it holds a shorter one.
     is_whole = mark.key == "face" and all(
         len(named_values(text)) == 1 and ":" not in plain(text) for text in named
     )
     return "named" if named and not is_whole else None
+
+
+def _half_named(heading: str, key: str, texts: Sequence[str]) -> Part | None:
+    """Under 方位/倾角 or 孔数×孔深, each cell holds two values in that order."""
+    if not (halves := re.fullmatch("([^/×]+)([/×])([^/×]+)", plain(heading))):
+        return None
+    first, between, second = halves.groups()
+    if not (key_of(first) and key_of(second) and any(between in plain(text) for text in texts)):
+        return None
+    if key in keys_headed_by(first):
+        return Part(before=between)
+    return Part(after=between) if key in keys_headed_by(second) else None
 
 
 def _headings(sheet: FormSheet, area: Area) -> list[str]:

@@ -8,23 +8,34 @@ import msgspec
 
 from outburst.errors import InputError
 from outburst.language import Text, say
-from outburst.reading import Table
+from outburst.reading import Column, Table
 from outburst.reading.assignment import Choices
 from outburst.reading.books import Book
 from outburst.reading.forms.fitting import fit, last_numbered_row
+from outburst.reading.forms.labels import FIGURE, read_label
 from outburst.reading.forms.layouts import Area, Layout, Mark
 from outburst.reading.forms.sheets import CellPool, FormSheet
 from outburst.reading.forms.teaching import finished, starting_marks
 from outburst.reading.grid import SheetCells
 from outburst.reading.sources import open_file, table_of
 from outburst.web.drafting import EXPIRED
-from outburst.web.pages.teaching.picture import MOST_ROWS
+from outburst.web.pages.teaching.picture import MOST_ROWS, Picture
 from outburst.web.refusals import RefusalError
 from outburst.web.state import ServerState
 from outburst.workspace.page_drafts import PageDraft
 
 MOST_STEPS = 30
 MOST_CELLS = 200_000
+
+
+def _problem_of(column: Column) -> Text | None:
+    if column.problem or column.kind != "number" or not column.unreadable.any():
+        return column.problem
+    return say(
+        '{header}: "{cell}" is not one number. If only a part of the cell is meant, click that part first.',
+        header=column.header,
+        cell=column.text[int(column.unreadable.argmax())],
+    )
 
 
 @dataclass
@@ -104,7 +115,25 @@ class Lesson:
             return None, []
         if not any(finding.kind == "layout" for finding in table.findings):
             return None, []
-        return table.unfolded, list({str(each.problem): None for each in table.columns if each.problem})
+        problems = (_problem_of(column) for column in table.unfolded.columns)
+        return table.unfolded, list({str(each): None for each in problems if each})
+
+    def next_steps(self, picture: Picture) -> list[Text]:
+        """Numbers that are left over beside the readings would have to be confirmed on every form."""
+        rows = {row for mark in self.marks if mark.runs == "down" for row in mark.area.rows}
+        left = (cell for row, cells in enumerate(picture.rows) if row in rows for cell in cells)
+        first = next(
+            (each for each in left if each.is_left_over and read_label(each.text).sort == FIGURE), None
+        )
+        if first is None:
+            return []
+        return [
+            say(
+                "The number in {cell} is not marked, so you would be asked about it on every form. Select "
+                'its column and say what it is, or click "As headed".',
+                cell=first.area.name,
+            )
+        ]
 
     def after(self, steps: Sequence[str], sheet: int | None = None) -> "Lesson":
         choices = [choice for choice in self.draft.choices if choice[0] not in ("step", "sheet")]

@@ -91,10 +91,12 @@ def _shown(lesson: Lesson) -> dict[str, Any]:
     layout = lesson.layout()
     table, problems = lesson.table(layout)
     forms = fit(layout, lesson.sheet.grid) or [layout]
+    picture, preview = picture_of(lesson.sheet, forms), preview_of(table)
+    preview.next_steps += lesson.next_steps(picture)
     return {
         "lesson": lesson,
-        "picture": picture_of(lesson.sheet, forms),
-        "preview": preview_of(table),
+        "picture": picture,
+        "preview": preview,
         "problems": problems,
         "fitting": sum(bool(fit(layout, grid)) for grid in lesson.grids) if table else 0,
     }
