@@ -10,7 +10,7 @@ from outburst import __version__
 from outburst.assessment.accounting.statements import read_cell
 from outburst.catalogue import understand
 from outburst.errors import InputError
-from outburst.language import Text, say
+from outburst.language import Message, say
 from outburst.reading.grid import excerpt
 from outburst.records.chainages import read_chainage
 from outburst.records.entries import Interval, Observation, Occasion, Source
@@ -43,7 +43,7 @@ def typed_card(texts: Mapping[str, str], today: date, simulated: bool = False) -
     return _observation(card, event, Source(importer=__version__), today, simulated)
 
 
-def _unreadable(key: str, text: str) -> Text:
+def _unreadable(key: str, text: str) -> Message:
     if key.startswith("coordinate"):
         return say("Give both X and Y, in metres on the mine's grid.")
     return say(
@@ -74,8 +74,8 @@ def _card_of(event: Event) -> Card:
             texts.setdefault(_key_of(label), []).append(text)
     # The reader knows which label was the place and which the seam, and a class from a tonnage.
     named = {"face": event.place, "seam": event.seam, "level": event.size_class, "date": event.written_date}
-    card: Card = {key: "; ".join(dict.fromkeys(each)) for key, each in texts.items()} | named
-    return {key: text for key, text in card.items() if text}
+    joined = {key: "; ".join(dict.fromkeys(each)) for key, each in texts.items()}
+    return {key: text for key, text in (joined | named).items() if text}
 
 
 def _key_of(label: str) -> str:

@@ -17,8 +17,10 @@ _SKETCHES = [
     say("Section of the seam"),
     say("The cavity and the pile of coal"),
 ]
-_SUMMARY_FIRST = ("id", "date", "face", "roadway", "elevation", "depth", "seam", "thickness", "seam_dip")
-_SUMMARY_FIRST += ("geology", "measures", "work")
+_SUMMARY_FIRST = (
+    *("id", "date", "face", "roadway", "elevation", "depth", "seam", "thickness", "seam_dip"),
+    *("geology", "measures", "work"),
+)
 _SUMMARY_LAST = ("precursors", "intensity", "gas_released", "throw_distance", "casualties")
 
 

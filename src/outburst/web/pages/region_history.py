@@ -38,8 +38,8 @@ def reopen(state: Held, number: int) -> Response:
     files = [("file", Upload(record["input_name"], record["input"]))]
     if region["has_register"]:
         with ZipFile(BytesIO(record["input"])) as archive:
-            parts = [(*name.split("/", 1), archive.read(name)) for name in archive.namelist()]
-        files = [(_FIELDS[folder], Upload(name, content)) for folder, name, content in parts]
+            parts = [(path.partition("/"), archive.read(path)) for path in archive.namelist()]
+        files = [(_FIELDS[folder], Upload(name, content)) for (folder, _, name), content in parts]
     draft = state.drafts.start(PageDraft(choices=tuple(_choices(json.loads(record["options"])))), files)
     return RedirectResponse(f"/region?draft={draft.id}", 303)
 
