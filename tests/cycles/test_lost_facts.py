@@ -114,12 +114,9 @@ def test_a_dated_blank_is_no_test(drill):
 
 
 @pytest.mark.parametrize("metres", ["1e308", "5000"])
-def test_an_impossible_advance_is_refused_or_allows_nothing(metres):
-    try:
-        found = standing("two_clear_tests", report(f"face,date,advance\n{FACE},2024-03-03,{metres}\n"))
-    except InputError:
-        return
-    assert found[FACE][1] == 0
+def test_an_impossible_advance_is_refused(metres):
+    with pytest.raises(InputError, match="not possible"):
+        standing("two_clear_tests", report(f"face,date,advance\n{FACE},2024-03-03,{metres}\n"))
 
 
 def test_one_code_confirms_the_words_that_were_shown_and_no_others(drill):
