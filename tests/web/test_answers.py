@@ -173,7 +173,7 @@ def test_setting_aside_comes_last(client):
 
 
 def test_a_residual_reading_can_be_named(client):
-    page = shown(client, "甲,乙\n5,a\n", map=["甲=residual_gas_content", "乙=ignore"])
+    page = shown(client, "甲,乙\n5,7\n", map=["甲=residual_gas_content", "乙=ignore"])
     assert verdicts(page) == (0, 0, 1) and '"甲" as residual gas content' in page
 
 

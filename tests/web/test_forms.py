@@ -8,16 +8,17 @@ HEADLINE = "#result .conclusion > p >> nth=0"
 
 
 def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit, choose):
-    page, text = visit("/sheet"), "甲,钻屑量,库位,备注\n0.2,3,A7,换了矿灯\n0.2,5.5,A8,\n"
+    page, text = visit("/sheet"), "甲,钻屑量,库位,备注\n0.2,3,7,换了矿灯\n0.2,5.5,8,\n"
     choose(page, text)
-    expect(page.locator(".questions")).to_contain_text("hold the pass: 3")
+    expect(page.locator(".to-read")).to_contain_text("换了矿灯")
     page.get_by_label("Understood as: 甲").select_option("甲=k1")
     page.get_by_label("Understood as: 库位").select_option(label="Set it aside")
-    page.get_by_label("I have read it").check()
+    expect(page.locator("#result")).to_contain_text('Set aside on your word: column "库位"')
+    page.get_by_label("I have read these").click()
     expect(page.locator(HEADLINE)).to_contain_text("0 in danger, 0 undetermined, 2 below")
     page.get_by_label("Unit: 钻屑量").select_option(label="L/m")
     expect(page.locator(HEADLINE)).to_contain_text("1 in danger")
-    choose(page, text + "0.7,3,A9,\n")
+    choose(page, text + "0.7,3,9,\n")
     expect(page.locator(HEADLINE)).to_contain_text("2 in danger, 0 undetermined, 1 below")
 
     page.get_by_label("Precursors were seen").check()
@@ -28,7 +29,8 @@ def test_answers_outlast_a_new_choice_of_the_file_and_a_change_of_language(visit
     expect(page.get_by_label("单位: 钻屑量")).to_have_value("钻屑量=L/m")
     page.locator("[name=precursors]").uncheck()
     expect(page.locator('[data-name="rows"] tbody .badge.green')).to_have_count(1)
-    page.locator("[name=harmless]").uncheck()
+    page.locator(".to-read summary").click()
+    page.locator(".to-read [name=read]").click()
     expect(page.locator('[data-name="rows"] tbody .badge.amber')).to_have_count(1)
 
 
