@@ -22,7 +22,7 @@ _LEAST, _MOST = ("allowance", "remaining", "structure_ahead"), ("lead", "measure
 
 def with_words(entry: SomeEntry, boxes: Mapping[str, str], rules: Rulebook) -> SomeEntry:
     """Words can add a danger, a figure or something to read. They take nothing away."""
-    words = {name: boxes.get(name, "") for name in _WORDED}
+    words = {str(INDICATORS[name].name): boxes.get(name, "") for name in _WORDED}
     if not any(words.values()):
         return entry
     assessment = apply_rules(ReadOptions().read([words], strict=False), Site(rules))

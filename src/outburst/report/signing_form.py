@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 from outburst.catalogue import INDICATORS
 from outburst.cycles.holes import DrilledHole
@@ -11,7 +12,7 @@ from outburst.language import Text, say, show, show_reading
 from outburst.records.entries import Drilling, Entry, FaceTest, Measures
 from outburst.records.forms import Form
 from outburst.records.holes import Hole
-from outburst.records.regional_checks import RegionalCheck
+from outburst.records.regional_checks import RegionalCheck, Stretch
 from outburst.report.cycle_charts import hole_sketch
 from outburst.report.cycle_wording import LOOK_AHEAD, OWED, kind_name, with_unit, worst_reading
 from outburst.report.document import (
@@ -26,9 +27,11 @@ from outburst.report.document import (
     Signatures,
 )
 from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS, percent
+from outburst.rules.circumstances import CIRCUMSTANCES
 
 MOST_DEPTHS = 20
 _REGIONAL_READINGS = ("gas_content", "gas_pressure")
+_AS_DESIGNED = say("By signing, the signers also confirm that the measures met their design (Art. 112).")
 
 
 def form_document(form: Form, test: FaceTest | Measures, remarks: Sequence[Block] = ()) -> Document:
@@ -46,7 +49,8 @@ def form_document(form: Form, test: FaceTest | Measures, remarks: Sequence[Block
         Facts(_results(form, test)),
         Bullets([notice.message for notice in form.reasons]),
         *_remarks_read(form),
-        Grid("form-opinion", [say("Opinion")], [[people.opinion]]),
+        Grid("form-opinion", [say("Notes and opinion")], [[people.opinion]]),
+        *([Paragraph(_AS_DESIGNED, "note")] if test.kind == "effect_check" else []),
         Signatures([*roles, say("Chief engineer"), say("Date")]),
         Paragraph(_origin(test, form), "note"),
     ]
@@ -56,14 +60,20 @@ def form_document(form: Form, test: FaceTest | Measures, remarks: Sequence[Block
 
 def regional_check_document(check: RegionalCheck) -> Document:
     """What the book holds of a unit. Its points and its plan are in the report of ``region``."""
-    stretches = [f"{each.face} {show(each.start)} – {show(each.end)} m" for each in check.stretches]
+    verdict, layouts = VERDICTS[check.verdict], CIRCUMSTANCES["layout"].states
+    heading = [check.number or "–", check.seam or "–", check.day or "–", check.last_day or check.day or "–"]
     facts: list[tuple[Text, object]] = [
-        (say("Date"), check.day or "–"),
+        (say("Kind"), next((each.wording for each in layouts if each.value == check.layout), None) or "–"),
         *((_highest(key), value) for key, value in check.readings.items()),
-        (say("Verdict"), VERDICTS[check.verdict]),
-        (say("Covers"), stretches or "–"),
+        (say("Covers"), list(map(_stretch, check.stretches)) or "–"),
     ]
     blocks: list[Block] = [
+        Grid(
+            "form-heading",
+            [say("Check number"), say("Seam"), say("First point"), say("Last point")],
+            [heading],
+        ),
+        Paragraph(say("{name}: {value}", name=say("Verdict"), value=verdict.text), verdict.tone),
         Facts(facts),
         Grid("form-opinion", [say("Opinion")], [[""]]),
         Signatures(
@@ -71,6 +81,12 @@ def regional_check_document(check: RegionalCheck) -> Document:
         ),
     ]
     return Document(say('Regional check of unit "{unit}"', unit=check.unit), blocks, [], check.simulated)
+
+
+def _stretch(stretch: Stretch) -> Text:
+    if stretch.start is None or stretch.end is None:
+        return stretch.face
+    return f"{stretch.face} {stretch.datum}{show(stretch.start)} – {show(stretch.end)} m"
 
 
 def _highest(key: str) -> Text:
@@ -181,7 +197,11 @@ def _down_the_hole(hole: Hole, key: str, limit: float) -> dict[float | None, obj
 
 def _holes(form: Form) -> list[Block]:
     headers = [say("Hole"), say("Depth counted (m)"), say("Angle (°)"), say("Dip (°)"), say("Projection (m)")]
-    rows = [[*hole, (reach := DrilledHole(*hole).projection) and round(reach, 2)] for hole in form.holes]
+    rows = []
+    # A longwall's holes are drilled alike, and share a row.
+    for shape, alike in groupby(form.holes, key=lambda hole: hole[1:]):
+        reach = DrilledHole("", *shape).projection
+        rows.append([", ".join(hole[0] for hole in alike), *shape, reach and round(reach, 2)])
     return [Grid("form-holes", headers, rows)] if rows else []
 
 

@@ -30,10 +30,10 @@ def save(page, headline):
     expect(page.locator(".paper")).to_be_visible()
 
 
-def test_from_an_empty_workspace_through_danger_to_a_printed_form(visit):
+def test_from_a_new_face_through_danger_to_a_printed_form(visit, server):
+    server.http.post("/api/faces", json={"face": {"names": ["21051运输巷"]}})
     page = visit("/", "zh-CN")
-    page.get_by_role("link", name="录入测试").click()
-    cell(page, "face").fill("21051运输巷")
+    page.get_by_role("link", name="录入首次测试").click()
     cell(page, "chainage").fill("100")
     paste(page, "hole.0.hole_length", "10\t-25\t0\n10\t0\t0\n10\t25\t0\n")
     paste(page, "reading.1.2.cuttings", QUIET)
@@ -48,7 +48,7 @@ def test_from_an_empty_workspace_through_danger_to_a_printed_form(visit):
 
     page.get_by_role("link", name="登记措施").click()
     expect(cell(page, "chainage")).to_have_value("100")
-    paste(page, "hole.0.hole_length", "".join(f"12\t{angle}\t0\n" for angle in (-20, -10, 0, 10, 20)))
+    paste(page, "hole.0.hole_length", "".join(f"13\t{angle}\t0\n" for angle in (-30, -15, 0, 15, 30)))
     save(page, "待效果检验")
 
     page.get_by_role("link", name="录入效果检验").click()
@@ -56,6 +56,12 @@ def test_from_an_empty_workspace_through_danger_to_a_printed_form(visit):
     assert page.locator("#readings input").evaluate_all("all => all.every(each => !each.value)")
     paste(page, "reading.0.2.cuttings", QUIET)
     expect(page.locator(HEADLINE)).to_contain_text("允许进尺 6.2 m")
+    # A save that fails loses nothing.
+    page.route("**/enter/save*", lambda route: route.abort())
+    page.get_by_role("button", name="保存").click()
+    expect(page.locator("#notice .problem")).to_be_visible()
+    expect(cell(page, "reading.2.10.k1")).to_have_value("0.2")
+    page.unroute("**/enter/save*")
     # With no answer from the program, the pass must go at the first keystroke.
     page.route("**/enter/decision*", lambda route: None)
     cell(page, "reading.0.2.cuttings").fill("9")
@@ -75,7 +81,7 @@ def test_from_an_empty_workspace_through_danger_to_a_printed_form(visit):
     board = visit("/", "zh-CN")
     page.get_by_role("link", name="登记进尺").click()
     page.locator("#metres").fill("2.4")
-    page.locator("#metres").press("Enter")
+    page.get_by_role("button", name="登记进尺").dblclick()
     expect(page.locator(".left strong")).to_have_text("3.8 m")
     expect(page.locator("#chart svg")).to_be_visible()
     # A board that was left open follows, and hides its decisions when the program stops answering.
