@@ -32,7 +32,7 @@ def second_guiding_laws():
 
 
 def set_aside_laws():
-    """These were written before the second design was begun, and scored only once it was fixed."""
+    """These did not guide the design."""
     (a, b, c, d, *_), law = _inputs(3)
     return {
         "orifice": law((0.2 + a) ** 4 * np.sqrt(0.1 + b) / (0.6 + c), [1, 1, -1, 0], 0.02),
@@ -43,6 +43,10 @@ def set_aside_laws():
         "runaway": law(np.exp(np.exp(1.5 * a)) * (1 + 0.3 * np.sin(5 * b)), [1, 0, 0], 0.02),
         "stored energy": law(1 + 50 * a**3 * (0.3 + b) ** 2 + 8 * c * d, [1, 1, 1, 1, 0, 0, 0], 0.01),
         "spill": law(3 + 2 * c + 300 * np.maximum(a * (1.2 - b) - 0.45, 0) ** 1.5, [1, -1, 1, 0], 0.04),
+        "buckling": law((0.5 + c) / (1 - 0.62 * a * (0.5 + b)), [1, 1, 1, 0, 0], 0.03),
+        "seepage": law(1 + ((0.3 + 2 * a) ** 2 - 0.09) * np.exp(-3 * b), [1, -1, 0, 0, 0, 0]),
+        "cavity": law(2 + 80 * np.maximum(a + 0.5 * c - b, 0) ** 3, [1, -1, 1, 1], 0.02),
+        "late switch": law(1 + b + 40 * b * a**8 / (0.8**8 + a**8), [1, 1, 0, 0], 0.04),
     }
 
 

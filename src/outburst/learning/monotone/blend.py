@@ -55,12 +55,13 @@ def fit_blend(X: Floats, y: Floats, groups: Ints, directions: Ints, rng: np.rand
     if (drawn_in := usable & (tamed != y)).any():
         fitter = replace(fitter, rows=fitter.rows._replace(y=tamed))
         network = fitter.fit(fit_networks)
-    # The closer fit trusts every outcome, so it is not for a table with a wild one.
-    exact = not drawn_in.any() and _is_nearly_exact(fitter, network)
-    members, shares = (_for_exact_law if exact else _for_noisy_law)(fitter, network)
+    members = [network, fitter.fit(partial(grow_trees, TREE_SETTINGS))]
+    shares = _shares(_held_out(members)[usable], tamed[usable], groups[usable])
+    if _is_nearly_exact(fitter, network):
+        members, shares = _with_closer_members(fitter, members, shares, judged=usable & ~wild)
     shares[shares < LEAST_SHARE] = 0.0
     shares /= shares.sum()
-    held_out = np.column_stack([member.held_out for member in members])
+    held_out = _held_out(members)
     blend = Blend(tuple(members[k].predictor for k in np.flatnonzero(shares)), shares[shares > 0])
     return BlendFit(
         blend, held_out @ shares, fitter, wild | explained | ~usable, drawn_in | explained, ~usable
@@ -77,20 +78,32 @@ def _is_nearly_exact(fitter: CrossFitter, network: Member) -> bool:
     return bool(np.abs(held_out - y).mean() < EXACT_ERROR / np.cbrt(len(y)) * np.abs(y - y.mean()).mean())
 
 
-def _for_exact_law(fitter: CrossFitter, network: Member) -> tuple[list[Member], Floats]:
-    """The members and their shares. One whose squared error is half another's gets four times its share."""
-    members = [network, fitter.fit(partial(grow_trees, SHARP_TREE_SETTINGS))]
-    if taught := taught_member(fitter, fitter.squared_error(network)):
-        members.append(taught)
-    errors = np.array([fitter.squared_error(member) for member in members]) + 1e-300
-    shares = (errors.min() / errors) ** 2
-    return members, shares / shares.sum()
+def _with_closer_members(
+    fitter: CrossFitter, members: list[Member], shares: Floats, judged: Mask
+) -> tuple[list[Member], Floats]:
+    """Adds sharper trees and a taught network, each only if it beats the usual blend on held-out rows.
+
+    Both trust every outcome. Wild rows are not ``judged``: all members miss them alike, which would hide
+    what a typo does to the estimates of the other rows.
+    """
+
+    def error_of(held_out: Floats) -> float:
+        return float(np.mean((held_out - fitter.rows.y)[judged] ** 2)) + 1e-300
+
+    usual_error = error_of(_held_out(members) @ shares)
+    tried = [
+        fitter.fit(partial(grow_trees, SHARP_TREE_SETTINGS)),
+        taught_member(fitter, error_of, usual_error),
+    ]
+    closer = [member for member in tried if member and error_of(member.held_out) < usual_error]
+    # Half the squared error earns four times the share.
+    errors = np.array([usual_error, *(error_of(member.held_out) for member in closer)])
+    weights = (errors.min() / errors) ** 2
+    return members + closer, np.r_[weights[0] * shares, weights[1:]] / weights.sum()
 
 
-def _for_noisy_law(fitter: CrossFitter, network: Member) -> tuple[list[Member], Floats]:
-    members, rows = [network, fitter.fit(partial(grow_trees, TREE_SETTINGS))], fitter.rows.take(fitter.usable)
-    held_out = np.column_stack([member.held_out[fitter.usable] for member in members])
-    return members, _shares(held_out, rows.y, rows.groups)
+def _held_out(members: list[Member]) -> Floats:
+    return np.column_stack([member.held_out for member in members])
 
 
 def _constant(y: Floats) -> BlendFit:

@@ -64,10 +64,6 @@ class CrossFitter:
             held_out[self.folds == number] = Blend((model,), np.ones(1)).predict(X[self.folds == number])
         return Member(predictor, held_out)
 
-    def squared_error(self, member: Member) -> float:
-        """The mean over the usable rows, each held out."""
-        return float(np.mean((member.held_out - self.rows.y)[self.usable] ** 2))
-
 
 def group_numbers(X: Floats, y: Floats | Ints, groups: Any) -> Ints:
     """A number from 0 for each row, shared by the rows that are held out together.

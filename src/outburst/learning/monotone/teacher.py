@@ -4,7 +4,7 @@ The process follows a smooth, steep law more closely than the network does from 
 it monotone. So it only labels virtual rows, and a sign-constrained network learns from those.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -54,13 +54,14 @@ class Teacher(Predictor):
         return origin + np.maximum(mean + deviation * forecast, 0.0) ** (1 / self.power)
 
 
-def taught_member(fitter: CrossFitter, error_to_beat: float) -> Member | None:
-    """``None`` unless a process has a smaller mean squared error on held-out rows."""
+def taught_member(fitter: CrossFitter, error_of: Callable[[Floats], float], to_beat: float) -> Member | None:
+    """``None`` unless the error of a process's held-out estimates is under ``to_beat``."""
     plain = fitter.fit(partial(_try_teacher, 1.0))
-    if fitter.squared_error(plain) >= error_to_beat:
+    if error_of(plain.held_out) >= to_beat:
         return None
     # The square root of a steep law is gentler, and its errors are more even.
-    best = min(plain, fitter.fit(partial(_try_teacher, 0.5)), key=fitter.squared_error)
+    rooted = fitter.fit(partial(_try_teacher, 0.5))
+    best = min(plain, rooted, key=lambda member: error_of(member.held_out))
     assert isinstance(best.predictor, Teacher)
     return fitter.fit(partial(_teach, best.predictor))
 
