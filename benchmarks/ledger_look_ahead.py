@@ -25,8 +25,8 @@ BOUNDS = [(0.05, 0.95), (0, 1), (0.05, 2), (0.005, 5), (-5, 5), (0, 5)]
 
 
 def histories(path):
-    faces = outburst.ledger(path).details.faces
-    return [[line.test.greatest for line in face.lines] for face in faces if len(face.lines) > 1]
+    faces = outburst.ledger(path).details.ledger.faces
+    return [[line.judgement.greatest for line in face.lines] for face in faces if len(face.lines) > 1]
 
 
 def shares(faces):

@@ -144,7 +144,7 @@ def _with_measures(
         return [structs.replace(test, holes=test.holes or holes, stated=stated)]
     if not _was_made(test):
         own: dict[str, Any] = {name: getattr(test, name) for name in Drilling.__struct_fields__}
-        return _with_measures(Measures(**own | {"holes": ()}), count, depth)
+        return _with_measures(structs.replace(Measures(**own), holes=()), count, depth)
     measures = Measures(
         occasion=test.occasion,
         source=test.source,
