@@ -8,9 +8,8 @@ from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.naming import face_title
 from outburst.language import Text, say
 from outburst.report.assessing import ADVICE, CONFIRM, MOST_ROWS, accounting_blocks, origin_facts
-from outburst.report.cycle_charts import stacked, strip_of
 from outburst.report.cycle_wording import LOOK_AHEAD, ONLY_ADVICE, OWED, kind_name, worst_reading
-from outburst.report.document import Block, Document, Figure, Grid, Lines, Paragraph, Section, Tone
+from outburst.report.document import Block, Document, Grid, Lines, Paragraph, Section, Tone
 from outburst.report.signing_form import form_blocks, form_document, since_the_form, warning_remark
 from outburst.report.warning import signs_section, warning_blocks
 from outburst.report.wording import WARNINGS, findings_section, percent, provenance_section
@@ -74,11 +73,6 @@ def _form(result: LedgerOfFiles, face: FaceState, at: int) -> Document:
     if (warning := result.warning(line)) and result.model:
         remarks.append(warning_remark(warning.colour, result.model.id))
     return replace(form_document(form_for(face, at), line.test, remarks), simulated=result.simulated)
-
-
-def strip_figure(face: FaceState) -> Figure:
-    strip = strip_of(face)
-    return Figure("strip-chart", "", lambda: stacked([*strip.readings, strip.lanes]))
 
 
 def gravest_first(faces: Sequence[FaceState]) -> list[FaceState]:

@@ -29,6 +29,8 @@ class Job:
     problem: Text = _DIED
     kept_as: str | None = None
     draft: str = ""
+    # The page that started it, if that is not Train and compare.
+    origin: str = ""
 
     @property
     def seconds(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -11,16 +12,22 @@ from outburst.catalogue import INDICATORS
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Message, say
+from outburst.learning.registry import METHODS
 from outburst.model import Model
 from outburst.model.cautions import OUTBURSTS_FOR_GREEN
 from outburst.model.schema import Slope
+from outburst.progress import Progress, silent
 from outburst.reading import Table
 from outburst.sensors.monitoring.slope import SLOPE_UNIT
-from outburst.training.records import MOST_MISSING
+from outburst.training.options import FitOptions
+from outburst.training.records import MOST_MISSING, gather_records, read_tables
 from outburst.warning.forecasts import value_for
 from outburst.warning.inputs import SLOPE
 from outburst.warning.outcomes import Outcome, Outcomes, outcomes_of
 from outburst.warning.warner import Warner
+
+if TYPE_CHECKING:
+    from outburst.workflows.train import Training
 
 # Drift is judged on so many of the latest quiet advances, with every outburst.
 LATEST_FOR_DRIFT = 200
@@ -66,6 +73,19 @@ def lesson_of(warner: Warner, residual: bool = False, past: Upload | None = None
         "face" if named and outcomes.faces >= FEWEST_FACES else None,
         Slope(window_minutes=warner.window_minutes, unit=SLOPE_UNIT) if SLOPE in keys else None,
         about_the_book(outcomes),
+    )
+
+
+def train_lesson(
+    lesson: Lesson, site: Site, progress: Progress = silent, workers: int | None = None
+) -> "Training":
+    """The training libraries are loaded only here."""
+    from outburst.workflows.train import train_on
+
+    fitting, reading = FitOptions("intensity", lesson.columns), site.reading(None)
+    records = gather_records(read_tables(lesson.files, reading), fitting)
+    return train_on(
+        records, METHODS[0], fitting, reading, site, lesson.slope, progress, workers, lesson.group
     )
 
 
@@ -160,12 +180,17 @@ def _header(key: str, residual: bool) -> str:
     return f"{name} ({unit})" if (unit := INDICATORS[key].unit) else name
 
 
+def _as_text(name: str) -> str:
+    """A spreadsheet must not take a face's name for a formula."""
+    return name if name[:1].isalnum() else f"'{name}"
+
+
 def _sheet(rows: Sequence[Outcome], inputs: Mapping[str, Sequence[float | None]]) -> Upload:
     tests = [each.moment.test for each in rows if each.moment.test]
     faces = [each.moment.face for each in rows]
     frame = pl.DataFrame(
         {
-            "face": [" ".join(filter(None, (face.mine, face.name))) or "-" for face in faces],
+            "face": [_as_text(" ".join(filter(None, (face.mine, face.name)))) for face in faces],
             "date": [each.moment.at and f"{each.moment.at:%Y-%m-%d %H:%M:%S}" for each in rows],
             **{name: pl.Series(cells, dtype=pl.Float64) for name, cells in inputs.items()},
             "intensity (t)": [each.tonnes for each in rows],
@@ -173,7 +198,7 @@ def _sheet(rows: Sequence[Outcome], inputs: Mapping[str, Sequence[float | None]]
     )
     if any(each.simulated for each in tests):
         frame = frame.with_columns(source=pl.lit("simulated"))
-    return Upload(BOOK_FILE, frame.write_csv().encode())
+    return Upload(BOOK_FILE, frame.write_csv(include_bom=True).encode())
 
 
 @dataclass(frozen=True)

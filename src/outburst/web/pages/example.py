@@ -20,16 +20,18 @@ router = APIRouter(prefix="/example")
 
 
 @router.post("")
-def prepare(state: Held) -> Response:
-    """The example's model is trained the first time that it is asked for."""
+def prepare(state: Held, board: bool = False) -> Response:
+    """The example's model is trained the first time that it is asked for, here or on its ``board``."""
+    origin = "/simulated" if board else "/example"
     if state.models.example_id():
-        return RedirectResponse("/example", 303)
+        return RedirectResponse(origin, 303)
     job = next((job for job in state.jobs.all() if job.example and job.status == "running"), None)
     if job is None:
         task = partial(tasks.example_training, Upload("past_records.csv", csv_bytes(example_sheets().past)))
         job = state.jobs.start(
             say("Training on the simulated example (the first time only)"), task, example=True
         )
+    job.origin = origin
     return RedirectResponse(f"/jobs/{job.id}", 303)
 
 

@@ -164,7 +164,7 @@ def job_page(request: Request, state: Held, job_id: str) -> Response:
     job = state.jobs.get(job_id)
     if job.example and job.status == "done":
         _keep(state, job, unnamed=str(say("Simulated example")))
-        return RedirectResponse("/example", 303)
+        return RedirectResponse(job.origin or "/example", 303)
     document = job.outcome and job.outcome.report
     return render(request, "job.html", job=job, shown=document and render_fragment(without_charts(document)))
 

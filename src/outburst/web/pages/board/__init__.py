@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from outburst.web.pages.board import checks, entering, faces, overview, saved_test
+from outburst.web.pages.board import checks, entering, faces, learning, overview, saved_test
 
 router = APIRouter()
 # The faces come last, since their address would also take a word such as "new".
-for pages in (overview, entering, saved_test, checks, faces):
+for pages in (overview, entering, saved_test, checks, learning, faces):
     router.include_router(pages.router)

@@ -1,4 +1,4 @@
-"""The simulated board: five headings, each stopped at another point of its cycle."""
+"""The simulated board: five headings at different points of the cycle, and two that near a fault."""
 
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -8,9 +8,10 @@ import polars as pl
 from outburst.files import Upload
 from outburst.language import Text, say
 from outburst.library.keywords import SiteKeywords
+from outburst.records.faces import Face
 from outburst.report.sheets import csv_bytes
 from outburst.simulation.headings import ANGLES, DEPTHS, MEASURE_ANGLES
-from outburst.workflows.demo import heading_sheet
+from outburst.workflows.demo import approach_design, approach_sheet, heading_sheet
 from outburst.workspace.changes import Change
 from outburst.workspace.importing import submissions
 
@@ -33,15 +34,26 @@ _STOPS = (
     _Stop(say("12043 return airway"), 8, driven=7.0),
     _Stop(say("13050 haulage roadway"), 16, driven=1.6),
 )
+# One has failed its test. The other has so many still to come, and only its warning shows where it is going.
+_APPROACHES = ((say("14060 haulage roadway"), 0), (say("15070 return airway"), 2))
 
 
 def add_simulated_faces(change: Change) -> None:
-    file = Upload("simulated.csv", csv_bytes(pl.concat(_sheet(*pair) for pair in enumerate(_STOPS))))
-    ((_, entries, evidence),) = submissions([file], SiteKeywords(), change.before.rules)
-    change.take_in(entries, evidence)
+    _take_in(change, pl.concat(_sheet(*pair) for pair in enumerate(_STOPS)))
     for face, stop in zip(change.result.ledger(simulated=True).faces, _STOPS, strict=True):
         if stop.driven:
             change.drive(face.lines[-1].test.number, stop.driven)
+    for name, tests_to_come in _APPROACHES:
+        tests = len(approach_sheet("", date.today())) // _CHECK - tests_to_come
+        first_day = date.today() - timedelta(days=tests)
+        change.declare(Face(design=approach_design(str(name), first_day), simulated=True))
+        _take_in(change, approach_sheet(str(name), first_day).head(tests * _CHECK))
+
+
+def _take_in(change: Change, sheet: pl.DataFrame) -> None:
+    file = Upload("simulated.csv", csv_bytes(sheet))
+    ((_, entries, evidence),) = submissions([file], SiteKeywords(), change.before.rules)
+    change.take_in(entries, evidence)
 
 
 def _sheet(seed: int, stop: _Stop) -> pl.DataFrame:

@@ -18,7 +18,7 @@ from outburst.language import say
 from outburst.records.entries import Observation
 from outburst.report.document import Document
 from outburst.report.html import render_fragment
-from outburst.report.ledger import strip_figure
+from outburst.report.warning import warning_blocks
 from outburst.web.pages.board.grids import place_of, shifts_of
 from outburst.web.pages.board.overview import Skip
 from outburst.web.pages.board.standings import (
@@ -87,8 +87,10 @@ def _withdrawn_from(snapshot: Snapshot, face: FaceState) -> list[int]:
 
 @router.get("/faces/{key}/chart")
 def chart(request: Request, state: Held, key: str) -> Response:
-    face = face_at(state.book.snapshot(), key)
-    shown = render_fragment(Document("", [strip_figure(face)] if face.lines else [], []))
+    snapshot = state.book.snapshot()
+    face = face_at(snapshot, key)
+    warner = state.warner(is_simulated(face), snapshot)
+    shown = render_fragment(Document("", warning_blocks(warner, face, warner.now([face])[0]), []))
     return render(request, "parts/part.html", id="chart", shown=shown)
 
 

@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from outburst.catalogue.spelling import fold
 from outburst.report.ledger import gravest_first
 from outburst.web.pages.board.example import add_simulated_faces
-from outburst.web.pages.board.standings import TONES, is_closed, page, revision_of, standing_of
+from outburst.web.pages.board.standings import TONES, is_closed, page, revision_of, standings_of
 from outburst.web.state import Form, Held, ServerState
 from outburst.workspace.database import now
 
@@ -66,7 +66,9 @@ def _board(request: Request, state: ServerState, simulated: bool, find: str) -> 
     ledger = snapshot.ledger(simulated)
     faces = gravest_first([face for face in ledger.faces if fold(find) in fold(face.name or "")])
     working, closed = [each for each in faces if not is_closed(each)], list(filter(is_closed, faces))
-    standings = [standing_of(state, snapshot, face) for face in working[:MOST_FACES]]
+    # The revision comes first, so that an alarm between the two is not taken as shown.
+    shown, warner = revision_of(state, snapshot), state.warner(simulated, snapshot)
+    standings = standings_of(warner, snapshot, working[:MOST_FACES])
     return page(
         request,
         "board",
@@ -77,8 +79,8 @@ def _board(request: Request, state: ServerState, simulated: bool, find: str) -> 
         closed=closed[:MOST_FACES],
         more=len(working[MOST_FACES:]) + len(closed[MOST_FACES:]),
         upgraded=0 if simulated else len(state.book.changed_by_upgrade()),
-        model=state.models.chosen(),
+        model=warner.model,
         find=find,
         shown_at=now()[:16].replace("T", " "),
-        revision=revision_of(state, snapshot),
+        revision=shown,
     )

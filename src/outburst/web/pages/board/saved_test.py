@@ -15,7 +15,6 @@ from outburst.web.pages.board.faces import metres_in
 from outburst.web.pages.board.standings import page, revision_of, standing_of
 from outburst.web.rendering import download
 from outburst.web.state import Form, Held
-from outburst.workflows.face_warning import model_warning
 from outburst.workspace.changes import Settlement
 from outburst.workspace.signing import form_of_test
 
@@ -32,8 +31,8 @@ def saved_test(request: Request, state: Held, number: int, saved: bool = False) 
         (each for each in snapshot.ledger(record.simulated).faces if lineage.number in each.numbers), None
     )
     if place:
-        model, line = state.models.chosen(), place[0].lines[place[1]]
-        remarks = [warning_remark(model_warning(model, line).colour, model.id)] if model else []
+        warner = state.warner(lineage.latest.record.simulated, snapshot)
+        remarks = [warning_remark(warner.colour_of_test(*place), warner.model.id)] if warner.model else []
         form = render_fragment(form_of_test(state.book, number, remarks))
     listed = lineage.versions[-MOST_VERSIONS:] if lineage.versions[1:] or not form else []
     return page(

@@ -1,5 +1,6 @@
 """A face as the board and its own page show it. Every figure is the ledger's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -12,14 +13,17 @@ from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.naming import face_name, face_title
 from outburst.errors import NotFoundError
 from outburst.language import Text, say
+from outburst.records.passages import digest
 from outburst.report import cycle_wording
 from outburst.report.cycle_wording import OWED
+from outburst.report.document import MARKS
+from outburst.report.warning import NO_DECISION
 from outburst.report.wording import percent
+from outburst.warning.signs import OUR_THRESHOLDS
+from outburst.warning.warner import FaceWarning, Warner
 from outburst.web.panel import Panel, panel_of
 from outburst.web.rendering import render
 from outburst.web.state import ServerState
-from outburst.workflows.face_warning import model_warning
-from outburst.workflows.ledger import ModelWarning
 from outburst.workspace.snapshot import Snapshot
 
 IDLE_DAYS = 30
@@ -76,7 +80,7 @@ class FaceStanding:
 
     face: FaceState
     changed: int
-    warning: ModelWarning | None
+    warning: FaceWarning
 
     @property
     def key(self) -> str:
@@ -99,7 +103,7 @@ class FaceStanding:
     @property
     def tone(self) -> str:
         """A warning may darken a face's colour, and never lighten it."""
-        warned = self.warning.colour if self.warning else "green"
+        warned = self.warning.colour or "green"
         return min(OWED[self.face.owed].tone, warned, key=TONES.index)
 
     @property
@@ -144,19 +148,23 @@ def _height(share: float) -> float:
     return round(TREND_HEIGHT - 3 - (TREND_HEIGHT - 6) * min(share, TREND_TOP) / TREND_TOP, 1)
 
 
+def standings_of(warner: Warner, snapshot: Snapshot, faces: Sequence[FaceState]) -> list[FaceStanding]:
+    return [
+        FaceStanding(face, sum(map(snapshot.has_changed, face.lines[-TREND_TESTS:])), warning)
+        for face, warning in zip(faces, warner.now(faces), strict=True)
+    ]
+
+
 def standing_of(state: ServerState, snapshot: Snapshot, face: FaceState) -> FaceStanding:
-    changed = sum(map(snapshot.has_changed, face.lines[-TREND_TESTS:]))
-    return FaceStanding(face, changed, warning_of(state, face))
-
-
-def warning_of(state: ServerState, face: FaceState) -> ModelWarning | None:
-    model = state.models.chosen()
-    return model_warning(model, face.last) if model and face.last else None
+    return standings_of(state.warner(is_simulated(face), snapshot), snapshot, [face])[0]
 
 
 def revision_of(state: ServerState, snapshot: Snapshot) -> str:
-    """A page that shows a face's state is out of date once this changes."""
-    return f"{snapshot.stamp.stamp} {state.models.chosen_id()} {date.today()}"
+    """A page that shows a face's state is out of date once this changes. A sensor can change a warning."""
+    warner = state.warner(False, snapshot)
+    watched = [face for face in warner.ledger.faces if face.terms.design.sensors and not is_closed(face)]
+    worst = [(each.colour, each.worst and each.worst.code) for each in warner.now(watched)]
+    return f"{snapshot.stamp.stamp} {state.models.chosen_id()} {date.today()} {digest(worst)}"
 
 
 def plain_reasons(line: LedgerLine) -> list[Text]:
@@ -170,5 +178,6 @@ def plain_reasons(line: LedgerLine) -> list[Text]:
 def page(request: Request, template: str, **values: Any) -> Response:
     """With the words that all these pages share."""
     words = {"owed": OWED, "cycle": cycle_wording, "percent": percent, "plain_reasons": plain_reasons}
+    words |= {"marks": MARKS, "no_decision": NO_DECISION, "our_thresholds": OUR_THRESHOLDS}
     trend = {"width": TREND_WIDTH, "height": TREND_HEIGHT, "limit": _height(1)}
     return render(request, f"board/{template}.html", 200, **words, trend=trend, face_key=face_key, **values)
