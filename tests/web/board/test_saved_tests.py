@@ -108,7 +108,7 @@ def test_a_released_workspace_takes_tests_and_keeps_its_history(connect, tmp_pat
 def test_simulated_faces_never_mix_with_real_ones(client, bring, quiet, rows_of, state):
     assert "Show the simulated example" in client.get("/").text
     shown = client.post("/simulated").text
-    assert 'class="simulated"' in shown and shown.count('class="face-row') == 5
+    assert 'class="simulated"' in shown and shown.count('class="face-row') == 7
     faces = client.get("/api/faces?simulated=true").json()["faces"]
     assert [face["owed"] for face in faces] == ["nothing", "effect_check", "measures", "test", "nothing"]
     assert 'class="simulated"' in client.get("/api/tests/1/form").text
