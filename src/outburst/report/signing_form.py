@@ -1,8 +1,9 @@
 """One test on one A4 page, to be signed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, product
 
 from outburst.catalogue import INDICATORS
 from outburst.cycles.holes import DrilledHole
@@ -14,7 +15,7 @@ from outburst.records.forms import Form
 from outburst.records.holes import Hole
 from outburst.records.regional_checks import RegionalCheck, Stretch
 from outburst.report.cycle_charts import hole_sketch
-from outburst.report.cycle_wording import LOOK_AHEAD, OWED, kind_name, with_unit, worst_reading
+from outburst.report.cycle_wording import LOOK_AHEAD, OWED, kind_name, worst_reading
 from outburst.report.document import (
     Badge,
     Block,
@@ -30,8 +31,9 @@ from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS, percent
 from outburst.rules.circumstances import CIRCUMSTANCES
 
 MOST_DEPTHS = 20
+# A row for each indicator of more holes than this would not fit on the page.
+FEW_HOLES = 8
 _REGIONAL_READINGS = ("gas_content", "gas_pressure")
-_AS_DESIGNED = say("By signing, the signers also confirm that the measures met their design (Art. 112).")
 
 
 def form_document(form: Form, test: FaceTest | Measures, remarks: Sequence[Block] = ()) -> Document:
@@ -50,7 +52,6 @@ def form_document(form: Form, test: FaceTest | Measures, remarks: Sequence[Block
         Bullets([notice.message for notice in form.reasons]),
         *_remarks_read(form),
         Grid("form-opinion", [say("Notes and opinion")], [[people.opinion]]),
-        *([Paragraph(_AS_DESIGNED, "note")] if test.kind == "effect_check" else []),
         Signatures([*roles, say("Chief engineer"), say("Date")]),
         Paragraph(_origin(test, form), "note"),
     ]
@@ -146,7 +147,10 @@ def _decision(form: Form) -> Paragraph:
 
 
 def _results(form: Form, test: FaceTest | Measures) -> list[tuple[Text, object]]:
-    limits = [f"{INDICATORS[key].symbol} {show(limit)}" for key, (_, limit) in form.greatest.items()]
+    limits = [
+        f"{INDICATORS[key].symbol} {show(limit)} {INDICATORS[key].unit}"
+        for key, (_, limit) in form.greatest.items()
+    ]
     pairs: list[tuple[Text, object]] = [
         (say("Verdict"), VERDICTS[form.verdict] if form.greatest or test.kind != "measures" else None),
         (say("Worst reading"), worst_reading(worst_reading_of(test, form.greatest))),
@@ -164,24 +168,26 @@ def _remarks_read(form: Form) -> list[Block]:
 
 
 def _readings(form: Form, test: Drilling) -> list[Block]:
-    """Holes go down and depths across, so that a longwall's many holes fit as well as a heading's three."""
-    cells = {
-        (hole.name, key): found
-        for hole in test.holes
-        for key, (_, limit) in form.greatest.items()
-        if (found := _down_the_hole(hole, key, limit))
-    }
-    across = sorted({depth for row in cells.values() for depth in row}, key=lambda depth: depth or 0)
+    """Holes go down and depths across. A longwall's many holes have their indicators side by side."""
+    side_by_side = len(test.holes) > FEW_HOLES
+    cells: dict[tuple[str, ...], dict[tuple[str, float | None], object]] = defaultdict(dict)
+    for hole, (key, (_, limit)) in product(test.holes, form.greatest.items()):
+        name, symbol = hole.name or "–", INDICATORS[key].symbol
+        labels, above = ((name,), symbol) if side_by_side else ((name, symbol), "")
+        for depth, cell in _down_the_hole(hole, key, limit).items():
+            cells[labels][above, depth] = cell
+    across = sorted({place for row in cells.values() for place in row}, key=lambda at: (at[0], at[1] or 0))
     grids: list[Block] = []
     for start in range(0, len(across), MOST_DEPTHS):
         shown = across[start : start + MOST_DEPTHS]
-        rows = [
-            [name or "–", with_unit(key), *(row.get(depth, "") for depth in shown)]
-            for (name, key), row in cells.items()
-        ]
-        headers = [say("Reading") if depth is None else f"{depth:g} m" for depth in shown]
-        grids.append(Grid("form-readings", [say("Hole"), say("Indicator"), *headers], rows))
+        rows = [[*labels, *(row.get(place, "") for place in shown)] for labels, row in cells.items()]
+        headers = [_column_title(*place) for place in shown]
+        grids.append(Grid("form-readings", [say("Hole"), *[""] * (not side_by_side), *headers], rows))
     return grids
+
+
+def _column_title(symbol: str, depth: float | None) -> Text:
+    return (symbol or say("Reading")) if depth is None else f"{symbol} {depth:g} m".strip()
 
 
 def _down_the_hole(hole: Hole, key: str, limit: float) -> dict[float | None, object]:
