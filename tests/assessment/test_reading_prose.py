@@ -256,3 +256,19 @@ def test_a_printed_phrase_has_no_room_for_other_words(note):
 @pytest.mark.parametrize("module", [clauses, names, standing, facts, lexicon, precursors])
 def test_docstring_examples(module):
     assert doctest.testmod(module).failed == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "unread"),
+    [
+        ("备注(煤粉多)", "正常", ["煤粉多"]),
+        ("备注(喷孔等)", "正常", ["喷孔等"]),
+        ("动力现象(喷孔、顶钻)", "无", []),
+        ("预测人(签字)", "张三", []),
+        ("煤层", "M15，起雾", ["M15，起雾"]),
+    ],
+)
+def test_words_beside_a_header_or_a_name_are_to_read(header, cell, unread):
+    asked = to_read(noted(cell, header)) or {"remarks": []}
+    assert [each["text"] for each in asked["remarks"]] == unread
+    assert letters(noted(cell, header)) == ("u" if unread else "b")

@@ -5,31 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from outburst.catalogue import lexicon
 from outburst.catalogue.indicators import DATA, INDICATORS, UNITS, Indicator
 from outburst.catalogue.precursors import heads_a_tick_box
 from outburst.catalogue.spelling import fold, plain, squash
 
 LONGEST_HEADER = 120
-_HOLE = re.compile(
-    r"(?<![a-z\d])(?:第?[\d一二三四五六]+ ?(?:[#号] ?钻?孔?|钻?孔)"
-    r"|钻?孔 ?\d+|(?:bore)?hole[ _#]*\d+|[左中右]孔)",
-    re.I,
-)
+_HOLE = lexicon.pattern("headers.hole", re.I)
 # A unit starts at punctuation, or where Chinese gives way to Latin letters.
 _BREAK = re.compile(r"[(/,_: ]|(?<=[一-鿿])(?=[a-z%])|(?=%)", re.I)
-_REMARK = re.compile(
-    r"(无量纲|无单位|dimensionless|none|签[字名章]|手填|是/?否|有/?无|y(?:es)?/no?|[年月日时分ymdhs/.:-]+|(?:[各单本每]孔)?最大值?|[-1]?|[01i][-~/](\d|i?v))"
-)
+_REMARK = lexicon.pattern("headers.says_nothing")
 # "K1 at a depth of 8 m" is a reading, and "depth of the largest K1" is not.
-_AT_A_DEPTH = re.compile(r"(孔深|深度|depth)( of)?\W*\d|(\d ?[m米] ?|不同|各)(孔深|深度|depth)")
-_LIMIT = re.compile(r"(?i)的?(临界|阈|限)(指标)?值?|(?<![a-z])(limit|threshold|critical)( value| of| for)*")
-_WHERE = re.compile(r"(?i)(所在|出现|对应)?的?(位置|孔深|深度|孔号)( ?[(/][m米]\)?)?$|^(depth|hole) of ")
-_ORIGINAL = re.compile(r"原|初始|抽采?前|original|initial|virgin|[pw]0", re.I)
-_RESIDUAL = re.compile(r"残|抽采?后|residual", re.I)
+_AT_A_DEPTH = lexicon.pattern("headers.at_a_depth")
+_LIMIT = lexicon.pattern("headers.limit", re.I)
+_WHERE = lexicon.pattern("headers.where", re.I)
+_ORIGINAL = lexicon.pattern("headers.original", re.I)
+_RESIDUAL = lexicon.pattern("headers.residual", re.I)
 # One Latin word may be a unit that the catalogue lacks, and so may anything with a measure's character.
-_LIKE_A_UNIT = re.compile(
-    r"^(?!\d+ ?[、,~-])(?:[^一-鿿 ]+$|[^一-鿿]*\d)|[升克斤吨帕巴柱寸尺方磅%]|[毫厘分千]米|^米|/"
-)
+_LIKE_A_UNIT = lexicon.pattern("headers.like_a_unit")
 _DOUBTFUL_UNITS = (None, "m", "m/s")  # H (m) may be a height, and V (m/s) the speed of the air.
 
 
@@ -264,7 +257,7 @@ def _vocabulary() -> dict[str, tuple[frozenset[str], bool]]:
 
 _FILLERS = frozenset(map(squash, DATA["headers"]["fillers"]))
 _BACKGROUND = frozenset(map(squash, DATA["headers"]["background"]))
-_ANY_UNIT = re.compile(r" ?[(/] ?[a-z°%个次米吨架][a-z\d/·^ -]{0,7}\)?|[cm]?m", re.I)
+_ANY_UNIT = lexicon.pattern("headers.any_unit", re.I)
 
 
 @cache

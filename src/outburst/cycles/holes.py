@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from outburst.catalogue import lexicon
 from outburst.catalogue.spelling import plain
 from outburst.records.holes import Hole
 from outburst.rules.cycle import CycleRules
@@ -49,7 +50,7 @@ class DrilledHole(NamedTuple):
 @lru_cache(maxsize=1024)
 def hole_name(written: str) -> str:
     """One spelling for ``1``, ``01#``, ``1号孔`` and ``Hole 1``."""
-    name = re.sub(r"[#号孔钻第\s]|(?:bore)?hole|\bno\b\.?", "", plain(written).casefold())
+    name = lexicon.pattern("holes.filler").sub("", plain(written).casefold())
     return re.sub(r"^0+(?=\d)|\.0+$", "", name) or written
 
 

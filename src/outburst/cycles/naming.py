@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
+from outburst.catalogue import lexicon
 from outburst.catalogue.spelling import plain
 from outburst.language import Text, say
 from outburst.records.entries import Entry
@@ -15,11 +16,9 @@ from outburst.rules.design import FaceDesign
 
 # More names than this with like digits are a list of codes, and no spellings of one face.
 MOST_ALIKE = 200
-A_ROADWAY = re.compile(r"巷|槽|掘|切眼|[上下]山|道|heading|gate|road|drift|\bmg|\btg", re.IGNORECASE)
-A_LONGWALL = re.compile(
-    r"(?:综采|综放|回采|采煤|炮采|采)(?:工作)?面$|longwall(?: face)?(?: ?\d+)?$", re.IGNORECASE
-)
-_AT_THE_FACE = re.compile(r"(?<=[巷槽道顺山眼])(?:掘进|综掘|炮掘)?(?:工作面|迎头|头|面)?$")
+A_ROADWAY = lexicon.pattern("faces.roadway", re.I)
+A_LONGWALL = lexicon.pattern("faces.longwall", re.I)
+_AT_THE_FACE = lexicon.pattern("faces.at_the_face")
 _SAME_ROAD = {
     "顺槽": "巷",
     "平巷": "巷",

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from outburst.arrays import Floats, Ints, Mask
+from outburst.catalogue import lexicon
 from outburst.cycles.holes import hole_name
 from outburst.importers.row_groups import listed
 from outburst.reading import Column, Table
@@ -17,8 +18,8 @@ from outburst.reading.table import FACE_READINGS
 from outburst.records.holes import Gap, Hole, Readings
 from outburst.rules.cycle import statutory_cycle
 
-_GREATEST = re.compile(r"max|最大|峰值|greatest|highest", re.IGNORECASE)
-PROBE = r"(?i)探|probe"
+_GREATEST = lexicon.pattern("holes.greatest", re.I)
+PROBE = lexicon.source("holes.probe")
 
 
 def holes_of(table: Table, groups: Ints) -> list[tuple[Hole, ...]]:

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from outburst.assessment.assess import Assessment, apply_rules
 from outburst.assessment.site import Site
-from outburst.catalogue import INDICATORS
+from outburst.catalogue import INDICATORS, lexicon
 from outburst.cycles.copies import content_of
 from outburst.errors import InputError
 from outburst.importers import fields
@@ -23,7 +23,7 @@ from outburst.records.entries import Advance, AnyEntry, Drilling, FaceTest, Meas
 from outburst.records.holes import Hole
 
 FURTHEST = 1000.0
-_COMPASS = re.compile(r"方位|azimuth|bearing", re.IGNORECASE)
+_COMPASS = lexicon.pattern("holes.compass", re.I)
 _IN_A_CYCLE = {"measures": 1, "effect_check": 2}
 
 

@@ -5,29 +5,25 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from outburst.catalogue import Indicator, means_no_outburst
+from outburst.catalogue import Indicator, lexicon, means_no_outburst
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import fold, plain, squash
 
 LONGEST_CELL = 80
-_NOT_MEASURED = re.compile(
-    r"[-/\\_.?*~·]+|不详|未知|未做|[未漏缺待](测|检|测定|测出|检测)"
-    r"|缺失?|暂无|无(数据|记录)|空|孔内[有积]水|水孔|停[采产]"
-    r"|n[/.]?[ad]\.?|nan|nat|null|<na>|missing|unknown|notmeasured|nodata|tbd"
-)
+_NOT_MEASURED = lexicon.pattern("cells.not_measured")
 NOTHING = frozenset(["无", "none", "nil"])  # Missing among numbers, but a label among levels.
 _FORMULA_ERROR = re.compile(r"#(value!|div/0!|n/a|name\?|null!|num!|ref!|spill!|calc!|##+)|err:\d+")
 _FIGURE = re.compile(r"[-+<>≤≥]?=? ?(\d[-\d.,:/~' 年月日]*|[.,]\d+)(e[-+]?\d+)?([%万mt°]|[km]?pa)?", re.I)
 
 _NUMBER = r"[-+]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d(?:[\d.,]*\d)?\.?|[.,]\d+)(?:e[-+]?\d+)?"
 _QUANTITY = re.compile(rf"({_NUMBER}) ?(.*)")
-_GRADE = re.compile(r"第?(i{1,3}|iv|v|[一二三四五]|[1-5](?= ?[类级型])) ?[类级型]?")
+_GRADE = lexicon.pattern("cells.grade")
 _GRADES = {grade: at % 5 + 1 for at, grade in enumerate(["i", "ii", "iii", "iv", "v", *"一二三四五12345"])}
-_ABOVE = re.compile(r"(?:>=?|≥|⩾|≧|大于等于|大于|超过|不小于|不低于) ?(.+)|(.+?) ?(?:及?以上|\+)")
-_BELOW = re.compile(r"(?:<=?|≤|⩽|≦|小于等于|小于|不足|不大于|不超过) ?(.+)|(.+?) ?及?以下")
-_ABOUT = re.compile(r"(?:约|大约|≈|~|about|approx\.?|ca\.) ?(.+)|(.+?) ?左右")
+_ABOVE = lexicon.pattern("cells.above")
+_BELOW = lexicon.pattern("cells.below")
+_ABOUT = lexicon.pattern("cells.about")
 _REMARKED = re.compile(r"(.+?) ?(?:\(.*\)|[*?!]+|[一-鿿]+)")
-_RANGE = re.compile(r" ?(?:~|至|到| to |(?<=[^-e ~至到]) ?--?(?= ?[^- ])) ?")
+_RANGE = lexicon.pattern("cells.range")
 _LIST = re.compile(r" ?(?:[、;]|, ) ?")
 _GRADE_LIST = re.compile(r" ?[、;,/或] ?")
 _TOLERANCE = re.compile(" ?± ?")

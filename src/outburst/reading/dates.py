@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from outburst.catalogue import lexicon
 from outburst.catalogue.spelling import plain
 from outburst.errors import InputError
 from outburst.language import say
@@ -27,7 +28,7 @@ _CLOCK = re.compile(
     r"(?:(?P<sign>[-+])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?)?",
     re.ASCII,
 )
-_WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?")
+_WEEKDAY = lexicon.pattern("date.weekday")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = re.compile(rf"({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b")
 _DIGITS_AND_MARKS = re.compile(r"(?:[-0-9/., 年月日号]|st|nd|rd|th)+")

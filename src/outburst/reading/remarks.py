@@ -7,21 +7,23 @@ from dataclasses import dataclass
 from typing import Literal
 
 from outburst.arrays import Ints
-from outburst.catalogue import understand
+from outburst.catalogue import lexicon, understand
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
 from outburst.language import Text
 from outburst.reading.cells import is_figure
 
 LONGEST_LABEL = 30
-_LIMITS = re.compile(r"(?i)(?:指标)?临界(?:值|指标)|limits?|critical values?")
+_LIMITS = lexicon.pattern("text.limit", re.I)
 
 
 @dataclass(frozen=True, eq=False)
 class Remark:
     """``rows`` are the positions of the data rows that it is about; ``None`` for all of them.
 
-    An "aside" is what a header adds in brackets. ``sheet`` names the sheet that it stands on, if that is not the table's, and ``cells`` its cells there.
+    An "aside" is what a header adds in brackets.
+
+    ``sheet`` names the sheet that it stands on, if that is not the table's, and ``cells`` its cells there.
     ``spot`` names the layout and the place on it, and is the same on the next day's form; it is empty for
     text beside a reading, which is never printed on a form. ``taken`` are the parts of the text that were
     read as values, such as a date, and so are accounted for in the table's columns.

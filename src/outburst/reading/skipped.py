@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from outburst.arrays import Floats, Ints, Mask
-from outburst.catalogue import Meaning, understand
+from outburst.catalogue import Meaning, lexicon, understand
 from outburst.catalogue.spelling import fold, plain
 from outburst.errors import InputError
 from outburst.findings import Finding
@@ -18,24 +18,11 @@ from outburst.reading.header_rows import Header, Row, names_a_reading
 from outburst.reading.remarks import LONGEST_LABEL
 
 LONGEST_FOOTER = 100
-_TOTAL = (
-    r"(?i)^(.{0,12}[小合]计|合\s*计|总\s*计|小\s*计|累\s*计|总和|平\s*均值?|均值|最[大小]值|标准差"
-    r"|(grand |sub-?)?totals?|sum|average|avg\.?|mean"
-    r"|maximum|minimum)\s*([(（].*[)）])?\s*[:：]?$"
-)
-_LIMITS = r"(?i)^(临界值|临界指标|指标临界值|limits?|thresholds?|critical values?)\s*[:：]?$"
-_SUM = re.compile(r"(?i)计|总和|total|sum")
+_TOTAL = lexicon.source("rows.total")
+_LIMITS = rf"(?i)^(?:{lexicon.source('text.limit')})\s*[:：]?$"
+_SUM = lexicon.pattern("rows.sum", re.I)
 _NAMES = ("face", "mine", "seam", "point", "hole", "id")
-_NOTE = (
-    r"(?i)^(#\s|```|[-=_*]{5,}$"
-    r"|(注\d?|备\s*注|说\s*明|附注|(数据|资料)?来源|notes?|remarks?|source|signed|signature"
-    r"|(制|填)表(人|日期|单位)?"
-    r"|(审核|审批|复核|校核|记录|测定|负责)[人员]?|[一-鿿]{0,6}签[字名]"
-    r"|总工程师|矿长|队长|技术员)\s*([:：]|$)"
-    r"|(prepared|checked|approved|reviewed|exported|generated|printed|compiled) (by|on|at|from)\b"
-    r"|page \d|第\s*\d+\s*页"
-    r"|共\s*\d+\s*[条页行]|\(?\d+ (rows?|records?)\b|end of (report|table|data|file)|以下空白)"
-)
+_NOTE = lexicon.source("rows.note")
 
 
 def skip_rows(

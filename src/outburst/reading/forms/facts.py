@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from outburst.catalogue import understand
+from outburst.catalogue import lexicon, understand
 from outburst.catalogue.spelling import plain
 from outburst.reading.forms.labels import (
     ABSENT,
@@ -33,46 +33,24 @@ QUANTITY, TITLE = "quantity", "title"
 
 LONGEST_CYCLE = 30  # Metres.
 DEEPEST_HOLE = 20  # Metres. No seam that bursts lies so shallow.
-_DOCUMENT = re.compile(
-    r"(?i)(?:报告|通知|记录|统计|汇总|参数|检验|预测|[效校]检|测定|数据|报)[单表]"
-    r"|台[账帐]|报告|记录$|[单表](?:$| ?\()"
-    r"|\b(?:report|record|log|ledger|sheet|form|table)s?\b"
-)
-_MONTH = re.compile(r"((?:19|20)\d\d) ?(?:年(?: ?(\d{1,2}) ?月)?|[-.](\d{1,2})(?![-./\d]))")
-_MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    rf"(?i){DAY}|(?<![\d.])(?:20\d\d[01]\d[0-3]\d|\d{{1,2}}[-/.]\d{{1,2}}[-/.]20\d\d)(?![\d.])"
-    rf"|\b\d{{1,2}} {_MONTH_NAME}(?: 20\d\d)?\b|\b{_MONTH_NAME} \d{{1,2}}\b(?:,? 20\d\d)?"
-)
-_SHORT_DATE = re.compile(
-    r"(?:(0?[1-9]|1[0-2])[-._月]|(0[1-9]|1[0-2])(?=\d\d(?!\d)))([0-3]?\d)(?![\d.])|([0-3]?\d)[日号](?!孔)"
-)
-_AROUND_A_CAPTION = re.compile(r"^\(?[\d一二三四五六][、.)] ?|(?:施工|布置)?(?:情况|参数|数据|结果)$")
-_OWNER = re.compile(r".*(?:公司|集团|矿业|矿)")
-_PLACE = r"巷道?|顺槽|[运轨回皮胶]顺|切眼|石门|[上下]山|工作面|[采掘]面|掘进面|面|[风机运]道|联络道|斜井|立井"
-_FACE = re.compile(rf"(?:(?!距)[^ ,;:、在])*(?:{_PLACE})(?:\(?[东南西北上下里外]段\)?)?")
-_ANY_FACE = re.compile(
-    rf"(?:{_PLACE}|[煤岩半机风]|掘进|采[煤掘]|回采|综[采掘放]|炮[采掘]|揭煤|井|突出|煤层|防突|[各与及(、)])+"
-)
-_ENGLISH_PLACE = r"(?:heading|face|longwall|roadway|(?:main|tail) ?gate|gate(?:road)?|drift|cross-?cut|panel)"
-_CODE = r"[a-z]{0,3}-?\d[\w-]*"
-_ENGLISH_FACE = re.compile(
-    rf"(?i)\b{_CODE}(?: [a-z]+){{0,2}} {_ENGLISH_PLACE}\b"
-    rf"|\b(?:(?:north|south|east|west) )?{_ENGLISH_PLACE} (?:{_CODE}|[a-z]\b)"
-    rf"|\b(?:north|south|east|west) {_ENGLISH_PLACE}\b"
-)
-_DISTANCE = re.compile(r"(?i)[\d.]+|k\d+ ?\+ ?[\d.]+ ?m?|(?:(?!.*(?:巷|顺槽|工作面)).*|距.*)\d ?[m米]处?")
-_FACE_AT = re.compile(
-    rf"(?i)(.*?(?:{_PLACE}|{_ENGLISH_PLACE} \w+(?=[ ,@])))(?:迎头)?[ ,@(]*"
-    r"([a-z]{0,2}\d+ ?\+ ?\d[\d.]* ?[m米]?|[^ ,()巷面]{0,12}?\d[\d.]* ?[m米])处?\)?"
-)
-_ANY_ADVANCE = re.compile(r"(?:进尺|推进度) ?(?:[(/] ?[m米]\)?)?")
+_DOCUMENT = lexicon.pattern("forms.document", re.I)
+_MONTH = lexicon.pattern("forms.month")
+_DATE = lexicon.pattern("forms.date", re.I)
+_SHORT_DATE = lexicon.pattern("forms.short_date")
+_AROUND_A_CAPTION = lexicon.pattern("forms.around_a_caption")
+_OWNER = lexicon.pattern("forms.owner")
+_FACE = lexicon.pattern("faces.name")
+_ANY_FACE = lexicon.pattern("faces.any_face")
+_ENGLISH_FACE = lexicon.pattern("faces.english_name", re.I)
+_DISTANCE = lexicon.pattern("faces.distance", re.I)
+_FACE_AT = lexicon.pattern("faces.with_position", re.I)
+_ANY_ADVANCE = lexicon.pattern("forms.any_advance")
 # A longwall's position is given in both of its gate roads.
-_TWO_ENDS = re.compile(r"(\D{1,3}[巷槽道头]:? ?[\d.]+ ?[m米]?)[ ,;/]*\D{1,3}[巷槽道尾]:? ?[\d.]+ ?[m米]?")
-DISTANCE_FROM = re.compile(r"距(?![^ ]*(?:断层|构造|煤层))[^\d ,;。()]{1,8}\d[\d.]* ?[m米]")
-_ANY_LENGTH = re.compile(r"(?i)(?:长度|length) ?(?:[(/] ?[m米]\)?)?")
-_ANY_PLACE = re.compile(r"(?i)位置|孔位|测点|position|side")
-_ANYWHERE = re.compile(r"(?i)位置|location|position|place")
+_TWO_ENDS = lexicon.pattern("faces.two_ends")
+DISTANCE_FROM = lexicon.pattern("faces.distance_from")
+_ANY_LENGTH = lexicon.pattern("forms.any_length", re.I)
+_ANY_PLACE = lexicon.pattern("forms.any_place", re.I)
+_ANYWHERE = lexicon.pattern("forms.anywhere", re.I)
 
 
 class Fact(NamedTuple):

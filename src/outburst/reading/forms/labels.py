@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from outburst.catalogue import Meaning, understand
+from outburst.catalogue import Meaning, lexicon, understand
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
 from outburst.reading.cells import absence, is_figure, is_nothing
@@ -24,23 +24,15 @@ _HAN_NUMBERS = {
     name: str(number)
     for number, name in enumerate([*"一二三四五六七八九十", *(f"十{each}" for each in "一二三四五")], 1)
 } | {"两": "2"}
-_HAN_NUMBER = "十[一二三四五]?|[一二两三四五六七八九]"
-_START = r"(?<![a-z\d.])"
 # The digits of these symbols must not be taken for a hole's or a depth's.
 _SYMBOL = re.compile(r"(?i)(?<![a-z])k ?1|h ?2")
 _HIDDEN = str.maketrans("12", "\ue001\ue002")
 _SHOWN = str.maketrans("\ue001\ue002", "12")
-KIND = (
-    r"(?:措施)?(?:效果检验|[效校]检)|预测|(?:区域)?验证|(?:防突)?措施(?=钻?孔)|排放(?=钻?孔)"
-    r"|\b(?:effect[ _]check|prediction|verification|measures?(?= holes?))\b"
-)
+KIND = lexicon.source("forms.kind")
 MEASURES_KINDS = ("措施", "measures")
-MEASURES = re.compile(r"(?:防突)?措施孔?|排放钻?孔?|measures?", re.I)
-SHIFT = (
-    r"(?:[早中晚夜白]|(?<=[日号 ])[一二三]|[零八四08]点|十六点|16点|4点)班|[零八四]点"
-    r"|\b(?:day|night|morning|afternoon|evening) shift\b"
-)
-DAY = r"(?:\d{4} ?年 ?)?\d{1,2} ?月 ?\d{1,2} ?[日号]|(?:19|20)\d\d[-/.]\d{1,2}[-/.]\d{1,2}"
+MEASURES = lexicon.pattern("forms.measures", re.I)
+SHIFT = lexicon.source("forms.shift")
+DAY = lexicon.source("forms.day")
 _MARKS = [
     (key, re.compile(pattern, re.I))
     for key, pattern in (
@@ -48,49 +40,21 @@ _MARKS = [
         ("shift", f"({SHIFT})"),
         (ANGLE, r"\(([-+]?\d{1,2}(?:\.\d+)?) ?°\)"),
         ("kind", rf"({KIND})(?:钻?孔(?![深号长径数个])| holes?$)?"),
-        (
-            DEPTH,
-            r"(?:孔深|深度|\bdepth(?: of)?|\bat|@)? ?第? ?(?<![\d.^])(?<![gl]/)"
-            r"(?:\d+(?:\.\d+)? ?m? ?[-~至] ?)?"
-            rf"(\d{{1,2}}(?:\.\d+)?|{_HAN_NUMBER})(?:st|nd|rd|th)? ?(?:m(?:et(?:re|er)s?)?|米)(?![a-z\d³²])"
-            r"(?:处|段|孔深|深度?)?|\bmet(?:re|er) (\d{1,2})\b",
-        ),
-        (
-            HOLE,
-            rf"(?:\b(?:bore)?hole|钻?孔号?|{_START}(?:no\.?|bh|zk))[ _#:]*"
-            rf"(?:no\.? ?)?(\d{{1,2}})(?![\d.])[#号]?"
-            rf"|第?(?<![\d.])(\d{{1,2}}|{_HAN_NUMBER}|{_START}[a-e]|{_START}i{{1,3}}) ?"
-            r"(?:[#号] ?(?:钻?孔(?![深长径])|眼|(?:bore)?hole)?(?! ?[煤层架])"
-            r"|钻?孔(?![深长径])|(?:st|nd|rd|th) hole)"
-            r"|^[检预测验](\d{1,2})(?![\d.])[#号]?孔?"
-            r"|# ?(\d{1,2})(?![\d.])|\b(?:bore)?hole ([a-e])\b"
-            r"|正?([左中右][上下]?|[上下](?=[部孔帮]))(?:帮|侧|边|部|间|心|线)?(?:钻?孔(?![深长径]))?"
-            r"|\b(left|middle|mid|cent(?:re|er)|right)\b(?: (?:side|rib))?(?: hole\b)?",
-        ),
+        (DEPTH, lexicon.source("forms.depth")),
+        (HOLE, lexicon.source("forms.hole")),
     )
 ]
 # A hole's side after its number, as in 1#孔(左), is a second name for it.
-_SIDE = re.compile(
-    r"(?i)^ ?\(? ?(?:正?[左中右上下](?:帮|侧|边|部|间)?孔?|left|middle|cent(?:re|er)|right)(?: ?\)|$|(?= ))"
-)
-ANY_DEPTH = re.compile(r"(?i)(?:深度|测[量定]?段|孔段|测点深度|depth|interval) ?(?:[(/] ?[m米]\)?)?")
+_SIDE = lexicon.pattern("forms.side", re.I)
+ANY_DEPTH = lexicon.pattern("forms.any_depth", re.I)
 _PAIR = re.compile(r"\d+\.\d+ ?/ ?(?:[\d.]+|-*)|\d+ ?/ ?(?:\d+\.\d+|-*)")
 _OUTSIDE_BRACKETS = re.compile(r"/(?![^(]*\))")
 _DRILLED = re.compile(r"([^\d,;、():+-]*):? ?([-+]?\d+(?:\.\d+)?) ?(°|度|m\b|米)[,;、 ]*")
 _AMOUNT = re.compile(r"[-+<>]?[\d.]+ ?(\D.*)")
 _INDEX = re.compile(r"(.*?(?:[^\W\d_]|[)\ue001\ue002]))[-_ ]?(?:\((\d{1,2})\)|(\d{1,2}))( ?[(/].*|max)?")
-_SUMMARIES = {
-    "most": r"最[大小高]值?|平均值?|均值|max(?:imum)?\.?|min(?:imum)?|mean|average|avg\.?",
-    "sum": r"[小合总累]计|(?:sub-?)?totals?|sum",
-    "limit": r"(?:指标)?临界(?:指标)?值?|limits?|thresholds?|critical values?",
-}
-_FILLER = re.compile(
-    r"(?i)(?:测[定试量]|实测|检[验测]|指标|项目|参数|名称|内容|数[值据]|读数|记录|值|各|孔|钻孔(?=[参数指测])"
-    r"|(?<=.)结果|(?:test|measured|indicator|item|parameter|quantity|reading|value|data)s?| )+"
-)
-_BY_DEPTH = re.compile(
-    r"(?i)(?:不同|各)(?:钻孔)?(?:孔深|深度)处?的?|每米|\b(?:by|at each) (?:depth|metre|hole)\b"
-)
+_SUMMARIES = {"most": "forms.most", "sum": "forms.sum", "limit": "text.limit"}
+_FILLER = lexicon.pattern("forms.filler", re.I)
+_BY_DEPTH = lexicon.pattern("forms.by_depth", re.I)
 _CORNER = re.compile(r" ?[\\/╲╱|] ?| ")
 _LEFT_OVER = re.compile(r"\(\s*\)|^[-_ ,:/·)]+|[-_ ,:/·(]+$|(?<=[ _-])[ _-]+")
 
@@ -120,7 +84,7 @@ def is_a_check(kind: str) -> bool:
 
 
 def holds_summary(header: str) -> bool:
-    return "max" in header.casefold() or "最大" in header
+    return bool(lexicon.pattern("holes.greatest", re.I).search(header))
 
 
 @lru_cache(maxsize=4096)
@@ -199,8 +163,8 @@ def _corner(text: str) -> Label | None:
 
 
 def _unmarked(text: str) -> Label:
-    for summary, pattern in _SUMMARIES.items():
-        if re.fullmatch(rf"(?i)(?:单孔|本孔|各孔)?(?:{pattern})", text):
+    for summary, entry in _SUMMARIES.items():
+        if re.fullmatch(rf"(?i)(?:单孔|本孔|各孔)?(?:{lexicon.source(entry)})", text):
             return Label(FILLER, summary=summary)
     if not text or (_FILLER.fullmatch(text) and text != "名称"):
         return Label(FILLER)

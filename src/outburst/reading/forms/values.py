@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from outburst.catalogue import understand
+from outburst.catalogue import lexicon, understand
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
 from outburst.reading.forms.facts import DISTANCE_FROM, facts_in, keys_headed_by, names_in
@@ -35,7 +35,7 @@ _LEADING_DEPTH = re.compile(r"0?(\d{1,2}(?:\.\d)?) ?[m米]\b")
 _LEADING_HOLE = re.compile(r"\S*[孔#]")
 _BETWEEN_READINGS = re.compile(r" ?[、,;/] ?| ")
 _BETWEEN_WORDS = re.compile(r"[\x00:=,;、。|]|(?<![a-z\d]) | (?![a-z\d])", re.I)
-_OTHER_END = re.compile(r"[风机运回上下]{1,2}[巷槽道尾] ?[\d.]+ ?[m米]?")  # Of a longwall.
+_OTHER_END = lexicon.pattern("faces.other_end")
 LONGEST_CONTEXT = 4
 
 

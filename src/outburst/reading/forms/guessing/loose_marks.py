@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import structs
 
-from outburst.catalogue import INDICATORS
+from outburst.catalogue import INDICATORS, lexicon
 from outburst.catalogue.spelling import plain
 from outburst.reading.forms.facts import QUANTITY, Fact
 from outburst.reading.forms.guessing.surroundings import LooseRow, Setting
@@ -38,20 +38,11 @@ _GIVEN = {*TEST_KEYS, MONTH, "hole_count", "face_bearing"} | {
     and known.role in ("input", "context")
     and key not in (*_OF_ONE_HOLE, "measure_count", "measure_depth")
 }
-_MEASURE_HOLES = r"(?:措施|排放|卸压|释放|超前|注水)钻?孔"
-_MENTIONS_MEASURES = re.compile(
-    rf"(?i){_MEASURE_HOLES}|^防突措施$|措施(?:名称|类型)|\b(?:measures?|relief) holes?\b"
-)
+_MENTIONS_MEASURES = lexicon.pattern("measures.mentioned", re.I)
 _OF_MEASURES = {"measure_count": "hole_count", "measure_depth": LENGTH}
 _BESIDE_MEASURES = _OF_MEASURES | {"hole_count": "hole_count", DEPTH: LENGTH, LENGTH: LENGTH}
-_IN_WORDS = {
-    "hole_count": re.compile(
-        rf"{_MEASURE_HOLES}(?:数量?|个数|共)?[:为 ]*(\d+)(?= ?个)"
-        rf"|(\d+)(?= ?个[^,;。]{{0,12}}{_MEASURE_HOLES})"
-    ),
-    LENGTH: re.compile(r"(?<![验检测])(?:孔深|深度|孔长)(?:均?为|:)? ?(\d[\d.]*)(?= ?[m米])"),
-}
-_AN_AMOUNT = re.compile(r"\d[\d.]* ?(?:个孔?|孔|m|米)?")
+_IN_WORDS = {"hole_count": lexicon.pattern("measures.count"), LENGTH: lexicon.pattern("measures.length")}
+_AN_AMOUNT = lexicon.pattern("measures.amount")
 FEWEST_LINES = 3
 Rows = Sequence[Row] | Mapping[int, Row]
 
@@ -135,7 +126,7 @@ def _is_an_amount(sheet: FormSheet, row: int, column: int) -> bool:
 def _measures_in_words(cell: str, written: str) -> Iterator[Mark]:
     """Only holes that were drilled count: an order to drill them is no measure."""
     text = plain(written)
-    if re.search(r"[应须需拟将若如未]|计划|建议|设计(?!施工)|补[打充]|请", text):
+    if lexicon.pattern("measures.ordered").search(text):
         return
     if not (count := _IN_WORDS["hole_count"].search(text)):
         return
