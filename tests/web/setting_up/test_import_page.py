@@ -34,6 +34,15 @@ REMAINING = {
     "verification.xlsx": [7.3],
     "word_form.docx": [7.0],
 }
+# What changes on the next day's copy of each form that has prose. Its readings change too.
+NEXT_DAY = {
+    "depth_across.xlsx": {"7月5日": "7月6日", "49m": "56m"},
+    "effect_check.xlsx": {"05-12": "05-13", "248": "253"},
+    "longwall.xlsx": {"08-05": "08-06", "78m": "84m", "79m": "85m"},
+    "measures_in_words.xlsx": {"5.20": "5.21", "36m": "43m", "0.32%": "0.28%"},
+    "tick_boxes.xlsx": {"11月6日": "11月7日", "20.4m": "27.3m", "6.8m": "6.9m"},
+    "verification.xlsx": {"10/10": "10/11", "27": "34"},
+}
 
 
 @pytest.fixture
@@ -71,6 +80,10 @@ def test_an_ordinary_file_takes_one_set_up_and_one_confirmation(
     tests = [test for test in book["tests"] if test["kind"] != "measures"]
     assert {(test["verdict"], test["overrun"]) for test in tests} == {("below_limits", 0)}
     assert f'href="/tests/{book["tests"][-1]["number"]}"' in confirmation
+    if name in NEXT_DAY:
+        page = dropped(_next_day(ORDINARY / name, NEXT_DAY[name]))
+        assert page.ready and " 0 already saved" in page.text and page.shown.xpath("//q") == []
+        assert page.shown.xpath("//@data-owed") == ["nothing"]
 
 
 def _next_day(path, cells):
@@ -85,26 +98,6 @@ def _next_day(path, cells):
                 cell.value = str(cell.value).replace(old, new)
     book.save(content)
     return "next.xlsx", content.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("name", "cells"),
-    [
-        ("depth_across.xlsx", {"7月5日": "7月6日", "49m": "56m"}),
-        ("effect_check.xlsx", {"05-12": "05-13", "248": "253"}),
-        ("longwall.xlsx", {"08-05": "08-06", "78m": "84m", "79m": "85m"}),
-        ("measures_in_words.xlsx", {"5.20": "5.21", "36m": "43m", "0.32%": "0.28%"}),
-        ("tick_boxes.xlsx", {"11月6日": "11月7日", "20.4m": "27.3m", "6.8m": "6.9m"}),
-        ("verification.xlsx", {"10/10": "10/11", "27": "34"}),
-    ],
-)
-def test_the_next_days_form_asks_nothing(dropped, set_up, name, cells):
-    first = set_up(dropped(ORDINARY / name))
-    (first.tick(HARMLESS, reader="王工") if HARMLESS in first.text else first).saved()
-    page = dropped(_next_day(ORDINARY / name, cells))
-    assert page.shown.xpath("//q/text()") == []
-    assert page.ready and " 0 already saved" in page.text
-    assert page.shown.xpath("//@data-owed") == ["nothing"]
 
 
 def test_blank_days_are_no_tests(client, dropped, set_up):
@@ -127,6 +120,12 @@ def test_advances_imported_in_turn_leave_nothing(dropped, set_up, standing):
         assert page.save().headers["location"].startswith("/import?draft=")
         left += standing().values()
     assert left == [("nothing", 7.0), ("nothing", 4.0), ("test", 0.0)]
+
+
+def test_the_preview_shows_a_face_that_is_stopped_from_next_door(dropped):
+    dropped(LEDGERS / "face_next_door.csv").tick("set them up later").saved()
+    page = dropped(LEDGERS / "precursor_here.csv")
+    assert len(page.shown.xpath("//@data-owed")) == 2 and "m remain" not in page.text
 
 
 def test_a_grown_workbook_adds_only_what_is_new(client, dropped, set_up):

@@ -17,6 +17,7 @@ from outburst.records.faces import Face
 from outburst.report.cycle_wording import OWED
 from outburst.report.html import render_fragment
 from outburst.web.drafting import Drafted, Opened
+from outburst.web.pages.board.standings import revision_of
 from outburst.web.pages.face_setup import boxes
 from outburst.web.pages.face_setup.declared import alike_among, declared_faces
 from outburst.web.pages.face_setup.filling import fields_from_sheets, fields_of
@@ -51,7 +52,10 @@ def own_face(
 def _page(request: Request, state: ServerState, draft: PageDraft, fields: dict[str, str]) -> Response:
     sensors = [each.sensor.name for each in state.sensors.standings()]
     values = {"draft": draft, "given": fields, "boxes": boxes, "sensors": sensors}
-    return render(request, "face_setup/page.html", 200, example="simulated" in fields, **values)
+    revision = revision_of(state, state.book.snapshot())
+    return render(
+        request, "face_setup/page.html", 200, revision=revision, example="simulated" in fields, **values
+    )
 
 
 def _as_it_stands(snapshot: Snapshot, name: str, simulated: bool) -> dict[str, str]:

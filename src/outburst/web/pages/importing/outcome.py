@@ -18,17 +18,24 @@ class TouchedFace:
     simulated: bool
 
 
-def touched_faces(book: Snapshot, numbers: Collection[int]) -> list[TouchedFace]:
-    """The gravest first."""
+def touched_faces(
+    book: Snapshot, numbers: Collection[int], before: Snapshot | None = None
+) -> list[TouchedFace]:
+    """The gravest first. Given the book ``before``, those that it stops from next door are among them."""
+    stood = {_standing(each) for marked in (False, True) for each in (before or book).ledger(marked).faces}
+
+    def is_touched(face: FaceState) -> bool:
+        return not face.numbers.isdisjoint(numbers) or _standing(face) not in stood
+
     return [
         TouchedFace(face, [line for line in face.lines if line.test.number in numbers], simulated)
         for simulated in (False, True)
-        for face in gravest_first([each for each in book.ledger(simulated).faces if _has_any(each, numbers)])
+        for face in gravest_first(list(filter(is_touched, book.ledger(simulated).faces)))
     ]
 
 
-def _has_any(face: FaceState, numbers: Collection[int]) -> bool:
-    return not face.numbers.isdisjoint(numbers)
+def _standing(face: FaceState) -> tuple[object, ...]:
+    return face.mine, face.name, face.owed, face.remaining
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from outburst.language import say
 from outburst.library.keywords import SiteKeywords
 from outburst.report import cycle_wording
 from outburst.web.drafting import Drafted, DraftForm, Opened
+from outburst.web.pages.board.standings import revision_of
 from outburst.web.pages.columns import Understanding, answered
 from outburst.web.pages.face_setup.declared import declared_faces
 from outburst.web.pages.importing import names
@@ -32,8 +33,8 @@ router = APIRouter()
 
 
 @router.get("/import")
-def choose_files(request: Request, draft: Opened) -> Response:
-    return render(request, "importing/page.html", draft=draft)
+def choose_files(request: Request, state: Held, draft: Opened) -> Response:
+    return _render(request, "page", draft=draft, revision=revision_of(state, state.book.snapshot()))
 
 
 @router.post("/import/preview")
@@ -55,7 +56,7 @@ def _tried(state: ServerState, sent: DraftForm, files: Sequence[Submission]) -> 
     return {
         "intake": intake,
         "book": change.result,
-        "faces": touched_faces(change.result, intake.numbers),
+        "faces": touched_faces(change.result, intake.numbers, change.before),
         "declared": list(declared_faces(change.before)),
         "saves": bool(change.saved.versions),
         "findings": findings_in([each.assessment for each in files]),
@@ -85,7 +86,7 @@ def confirmation(request: Request, state: Held, change: int) -> Response:
     if not saved.versions:
         raise NotFoundError(say("The book has no such record."))
     faces = touched_faces(book, saved.numbers)
-    return _render(request, "saved", saved=saved, faces=faces, book=book)
+    return _render(request, "saved", saved=saved, faces=faces, revision=revision_of(state, book))
 
 
 def _understood(state: ServerState, sent: DraftForm) -> Understanding[SiteKeywords]:
