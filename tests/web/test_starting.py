@@ -16,6 +16,7 @@ def test_a_second_start_opens_the_running_app_of_that_workspace_only(
         again = ["serve", "--port", server.address.rpartition(":")[2], "--workspace"]
         assert outburst(*again, tmp_path).status == 0
         assert outburst(*again, tmp_path / "another").status == 2
-        (tmp_path / "rules.toml").unlink()
+        revised = RULES.read_text(encoding="utf-8").replace("2027 trial", "2028 trial")
+        (tmp_path / "rules.toml").write_text(revised, encoding="utf-8")
         assert outburst(*again, tmp_path).status == 2
     assert opened == [f"{server.address}/"]

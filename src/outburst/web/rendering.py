@@ -16,6 +16,7 @@ from outburst.assessment.accounting.questions import MOST_LISTED
 from outburst.assessment.reasons import LONGEST_QUOTE
 from outburst.catalogue.spelling import fold
 from outburst.language import current_language, say, show
+from outburst.learning.registry import method_title
 from outburst.records.entries import KIND_NAMES
 from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS
 from outburst.web import UPLOAD_MB
@@ -75,6 +76,7 @@ def _templates() -> Environment:
         simulated=SIMULATED,
         upload_mb=UPLOAD_MB,
         meaning_name=meaning_name,
+        method_title=method_title,
         titles=TITLES,
         kinds=KIND_NAMES,
         most_notes=MOST_LISTED,
