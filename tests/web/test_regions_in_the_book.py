@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -74,3 +75,22 @@ def test_the_ledger_takes_a_saved_check(client, outburst, tmp_path, day, worst, 
     ]
     assert [each["faces"][0]["owed"] for each in answers] == [expected] * 3
     assert outburst("ledger", tests, "--region", points).status == 2
+
+
+def test_an_event_is_placed_by_its_faces_set_up(client):
+    """The face runs east from X 1000, Y 5000, so its precursor at 107 m lies at Y 5107, and 500 m deep."""
+    depths = [
+        {"values": {"depth": depth}, "start": start, "end": start + 200}
+        for depth, start in ((500, 0), (300, 201))
+    ]
+    face = {"names": [FACE], "start": {"x": 1000, "y": 5000}, "bearing": 90, "geology": depths}
+    client.post("/api/faces", json={"face": face})
+    client.post("/api/tests", files={"file": TESTS})
+
+    def verdict(y, depth):
+        points = f"X,Y,埋深,瓦斯压力,瓦斯含量\n1000,{y},{depth},0.4,4\n".encode()
+        page = client.post("/region/report", files={"file": ("points.csv", points)}).text
+        return re.search(r"Points: (\d) in danger, (\d) undetermined", page).groups()
+
+    near, far, far_and_deep = verdict(5207, 400), verdict(5208, 400), verdict(5208, 480)
+    assert (near, far, far_and_deep) == (("1", "0"), ("0", "0"), ("1", "0"))

@@ -77,6 +77,11 @@ def test_a_periods_figures_are_those_of_its_rows(client):
         assert {name: float(found[title][name]) for name in expected} == pytest.approx(expected)
     assert client.get("/reports/period.html?first=2026-03-10&last=2026-03-01").status_code == 422
 
+    # A card that is entered late stops the face, and leaves the work that was allowed then as it was.
+    client.post("/reports/cards/new", data={"at": f"face {FACE} · M8", "card_date": "2026-03-15"})
+    later = table(client, "period", first="2026-03-10", last="2026-03-31")[FACE]
+    assert later == found[FACE] | {"Outbursts": 1}
+
 
 def test_a_day_has_its_own_records_and_metres(client):
     danger = (OTHER, "2026-03-02", "prediction", 7, [(3, 0.2), (3, 0.62), (3, 0.2)])
@@ -147,6 +152,8 @@ def test_imported_cards_count_once_in_their_years_summary(client):
     ).encode()
     # The last is as recent as the tests, so it is not taken for a finished working.
     assert "Choose the face" in import_cards(client, "r.csv", register).text
+    old = f"时间,地点,标高\n2019-08-01,{FACE}距开口320m处,-210\n".encode()
+    assert "Choose the face" in import_cards(client, "r.csv", old).text
     import_cards(client, "r.csv", register, at_2=f"face {FACE} · M8")
     assert owed(client)[FACE] == "regional_measures"
     for name, status in (("record_card", 200), ("record_card_rows", 422)):

@@ -33,8 +33,9 @@ def _event(entry: Entry, face: FaceState) -> Event:
     places = np.array([NOWHERE if point is None else point])
     (place,) = on_the_map(places, x_axis_of(places))
     card = entry.card if isinstance(entry, Observation) else {}
+    where = say("record {number} of the book", number=entry.number)
     return Event(
-        where=say("record {number} of the book", number=entry.number),
+        where=where if entry.circumstances.get("outburst") else say("{record} (a precursor)", record=where),
         source="book",
         row=entry.number,
         written_date=occasion.date or "",

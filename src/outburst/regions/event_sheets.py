@@ -218,7 +218,7 @@ def _events_in(table: Table, rows: Sequence[int], x_axis: XAxis | None) -> Itera
     ]
     cells = [(column.header, column.text.to_list()) for column in table.columns]
     for at in rows:
-        row, tonnes = int(table.rows[at]), spans["intensity"][at]
+        row, tonnes = int(table.rows[at]), _tonnes_in_words(texts["intensity"][at]) or spans["intensity"][at]
         yield Event(
             where=say("row {row} of {name}", row=row, name=table.source),
             source=table.source,
@@ -234,7 +234,7 @@ def _events_in(table: Table, rows: Sequence[int], x_axis: XAxis | None) -> Itera
             north=float(places[at].imag),
             depth=spans["depth"][at],
             elevation=spans["elevation"][at],
-            tonnes=_tonnes_in_words(texts["intensity"][at]) or tonnes,
+            tonnes=tonnes,
             gas_released=spans["gas_released"][at],
             size_class=texts["level"][at] or ("" if tonnes.known else texts["intensity"][at]),
             geology=tuple((each.name, Span(float(each.low[at]), float(each.high[at]))) for each in geology),

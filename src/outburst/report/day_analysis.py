@@ -5,7 +5,7 @@ from datetime import date
 
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.errors import InputError
-from outburst.language import Text, say
+from outburst.language import Message, Text, say
 from outburst.records.entries import Entry, Observation
 from outburst.report.cycle_wording import OWED, kind_name
 from outburst.report.document import Badge, Block, Document, Grid, Lines, Paragraph, Signatures
@@ -38,7 +38,7 @@ def day_document(warner: Warner, day: date, simulated: bool) -> Document:
     if day > today:
         raise InputError(say("{day} is still to come.", day=day))
     period = Period(day, day)
-    counted = [each for each in tallies(ledger.faces, period) if day == today or _had_begun(each.face, day)]
+    counted = [each for each in tallies(ledger, period) if day == today or _had_begun(each.face, day)]
     indicators, warnings = indicators_in(counted), warner.on([each.face for each in counted], day)
     headers = [say("Face"), say("The day's records"), *map(greatest_title, indicators), say("Metres driven")]
     headers += [say("At {time}", time=f"{warner.clock:%H:%M}")] * (day == today)
@@ -81,12 +81,16 @@ def _records(tally: FaceTally, period: Period) -> Iterator[Text | Badge]:
 
 def _decided(line: LedgerLine) -> Iterator[Text | Badge]:
     occasion = line.test.occasion
-    where = " ".join(map(str, filter(None, [occasion.shift, occasion.chainage])))
-    metres = f"{line.allowed_advance:.1f} m" if line.allowed_advance else ""
-    decision = say("{name}: {value}", name=kind_name(line.test), value=OWED[line.owed])
-    yield say("{where} {decision} {metres}", where=where, decision=decision, metres=metres)
+    yield _together(occasion.shift, occasion.chainage, kind_name(line.test))
+    yield _together(OWED[line.owed], line.allowed_advance and f"{line.allowed_advance:.1f} m")
     if line.overrun:
         yield Badge(say("Overrun by {metres} m.", metres=line.overrun), "red")
+
+
+def _together(*parts: object) -> Message:
+    """On one line, in whichever language it is shown."""
+    values = {f"part{at}": part for at, part in enumerate(parts) if part}
+    return Message(" ".join(f"{{{name}}}" for name in values), values)
 
 
 def _standing(face: FaceState) -> Lines:

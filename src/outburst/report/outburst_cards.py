@@ -12,11 +12,7 @@ from outburst.regions.card_fields import FIELDS, TICKS
 from outburst.report.document import Block, Document, Grid, Paragraph, Ranked, Signatures
 
 _SIGNERS = [say("Head of outburst prevention"), say("Technical head"), say("Mine manager")]
-_SKETCHES = [
-    say("Sketch of the ventilation"),
-    say("Section of the seam"),
-    say("The cavity and the pile of coal"),
-]
+_SKETCHES = say("Sketches: the ventilation, a section of the seam, the cavity and the pile of coal")
 _SUMMARY_FIRST = (
     *("id", "date", "face", "roadway", "elevation", "depth", "seam", "thickness", "seam_dip"),
     *("geology", "measures", "work"),
@@ -37,7 +33,7 @@ def card_document(record: Observation) -> Document:
     blocks: list[Block] = [
         Grid("form-card", headers * 2, [[*left, *right] for left, right in pairs]),
         Grid("form-card-prose", headers, [*long, *other_fields(record.card).items()]),
-        Grid("form-sketch-notes", [show(_SKETCHES)], [[""]]),
+        Grid("form-sketch-notes", [_SKETCHES], [[""]]),
         Signatures([FIELDS["compiler"].title, *_SIGNERS]),
         Paragraph(
             say("Record {number} of the book, at {face}.", number=record.number, face=record.occasion.face),

@@ -20,7 +20,7 @@ _TERMS = say(
 
 
 def period_document(ledger: Ledger, period: Period, simulated: bool) -> Document:
-    counted = tallies(ledger.faces, period)
+    counted = tallies(ledger, period)
     columns = _columns(counted)
     groups: list[tuple[Text, Sequence[FaceTally]]] = [
         (full_title(each.face, ledger), [each]) for each in counted

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 from io import BytesIO
+from itertools import accumulate
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -24,7 +25,7 @@ from outburst.report.wording import SIMULATED
 
 A4, LINE_HEIGHT, TALLEST_ROW = 9, 14, 409
 # In the widths of one digit, as a spreadsheet measures its columns.
-NARROWEST, WIDEST, ROOM_TO_WRITE = 8, 34, 20
+NARROWEST, USUAL, WIDEST, ROOM_TO_WRITE, WIDEST_TABLE = 5, 8, 34, 20, 185
 _CELL = {"border": 1, "text_wrap": True, "valign": "vcenter", "font_size": 10}
 _TEXT = {"text_wrap": True, "valign": "vcenter", "font_size": 10}
 
@@ -48,18 +49,21 @@ def _width(text: str) -> int:
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _column_widths(grid: Grid) -> list[int]:
-    widths = []
+def _column_widths(grid: Grid) -> list[float]:
+    """Text wraps in a table that is too wide for its page, so that it prints legibly. Numbers cannot."""
+    wanted, least = [], []
     for header, *cells in zip(grid.headers, *grid.rows, strict=True):
         lines = [line for cell in cells if cell is not None for line in show(cell).splitlines()]
         longest_word = max((len(word) for word in str(header).split() if word.isascii()), default=0)
         needed = max([*map(_width, lines), longest_word, ROOM_TO_WRITE if "" in cells else 0])
-        widths.append(min(max(needed + 2, NARROWEST), WIDEST))
-    return widths
+        wanted.append(min(max(needed + 2, USUAL), WIDEST))
+        least.append(max([NARROWEST, *(len(str(cell)) + 1 for cell in cells if isinstance(cell, Ranked))]))
+    scale = min(WIDEST_TABLE / sum(wanted), 1)
+    return [max(width * scale, floor) for width, floor in zip(wanted, least, strict=True)]
 
 
 class _Sheet:
-    def __init__(self, book: Any, widths: list[int], landscape: bool) -> None:
+    def __init__(self, book: Any, widths: list[float], landscape: bool) -> None:
         self._book, self._sheet, self._widths, self._row = book, book.add_worksheet(), widths, 0
         for column, width in enumerate(widths):
             self._sheet.set_column(column, column, width)
@@ -113,5 +117,10 @@ class _Sheet:
 
     def _spans(self, count: int, spread: bool) -> list[tuple[int, int]]:
         columns = len(self._widths)
-        firsts = [at * columns // count if spread else at for at in range(count)]
+        firsts = list(range(count))
+        if spread:
+            edges = list(accumulate(self._widths, initial=0))
+            for at in range(1, count):
+                nearest = min(range(columns), key=lambda column: abs(edges[column] - at * edges[-1] / count))
+                firsts[at] = min(max(nearest, firsts[at - 1] + 1), columns - count + at)
         return list(zip(firsts, [*(each - 1 for each in firsts[1:]), columns - 1], strict=True))

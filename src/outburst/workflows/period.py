@@ -1,12 +1,13 @@
 """What was done at each face between two days, counted from the ledger."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from outburst.cycles.evidence import greatest_readings
+from outburst.cycles.ledger import Ledger
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.errors import InputError
 from outburst.language import say
@@ -51,11 +52,11 @@ class FaceTally:
         return self.kinds.total() - self.kinds["measures"]
 
 
-def tallies(faces: list[FaceState], period: Period) -> list[FaceTally]:
+def tallies(ledger: Ledger, period: Period) -> list[FaceTally]:
     """A closed face is left out unless something was recorded there in the period."""
     if period.first > period.last:
         raise InputError(say("The period ends before it begins."))
-    counted = (_tally(face, period) for face in faces)
+    counted = (_tally(face, period, ledger.book.issued) for face in ledger.faces)
     return [each for each in counted if each.active or not (each.face.declared and each.face.declared.closed)]
 
 
@@ -64,7 +65,7 @@ def undated(faces: list[FaceState]) -> int:
     return sum(entry.occasion.day is None for face in faces for entry in face.entries)
 
 
-def _tally(face: FaceState, period: Period) -> FaceTally:
+def _tally(face: FaceState, period: Period, issued: Mapping[int, float]) -> FaceTally:
     entries = [entry for entry in face.entries if period.holds(entry)]
     lines = [line for line in face.lines if period.holds(line.test)]
     greatest: dict[str, float] = {}
@@ -82,7 +83,7 @@ def _tally(face: FaceState, period: Period) -> FaceTally:
         outbursts=_telling_of(entries, "outburst"),
         metres=round(sum(metres for entry, metres in _advances(face) if period.holds(entry)), 3),
         driven=len(driven),
-        kept=sum((line.driven or 0) <= line.allowed_advance + ROUNDING for line in driven),
+        kept=sum(_was_allowed(line, issued.get(line.test.number, 0.0)) for line in driven),
         least_lead=min(_leads_left(driven), default=None),
         overruns=[line.overrun for line in lines if line.overrun],
         active=bool(entries),
@@ -92,6 +93,11 @@ def _tally(face: FaceState, period: Period) -> FaceTally:
 def _each_once(lines: list[LedgerLine]) -> list[LedgerLine]:
     """A test that a file gives differently has a line for each version until that is settled."""
     return list({line.test.number or line.test: line for line in lines}.values())
+
+
+def _was_allowed(line: LedgerLine, issued: float) -> bool:
+    """A form that was issued stands, whatever has become known since."""
+    return not line.overrun and (line.driven or 0) <= max(line.allowed_advance, issued) + ROUNDING
 
 
 def _reaches_a_limit(line: LedgerLine) -> bool:

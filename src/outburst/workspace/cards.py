@@ -42,43 +42,44 @@ def outbursts_without_a_card(book: Snapshot, simulated: bool) -> list[Entry]:
     return [entries[0] for entries in found.values() if not any(map(_is_card, entries))]
 
 
-def face_choices(book: Snapshot, simulated: bool) -> dict[str, Occasion]:
-    """Each named face, by a label that tells it from the others, with the labels that its entries bear."""
-    choices = {}
-    for face in (each for each in book.ledger(simulated).faces if each.name):
-        seam = next(filter(None, (entry.occasion.seam for entry in face.entries)), None)
-        choices["face " + " · ".join(filter(None, [face.name, face.mine, seam]))] = Occasion(
-            face.name, face.mine, seam
-        )
-    return choices
+class FaceChoices:
+    """The book's named faces. ``labels`` tell namesakes apart; ``occasions`` have their entries' names."""
 
+    def __init__(self, book: Snapshot, simulated: bool) -> None:
+        self._names = book.names(simulated)
+        self.labels: dict[str, str] = {}
+        self.occasions: dict[str, Occasion] = {}
+        for face in (each for each in book.ledger(simulated).faces if each.name):
+            seam = next(filter(None, (entry.occasion.seam for entry in face.entries)), None)
+            label = " · ".join(filter(None, [face.name, face.mine, seam]))
+            self.labels[f"face {label}"] = label
+            self.occasions[f"face {label}"] = Occasion(face.name, face.mine, seam)
 
-def faces_called(name: str | None, book: Snapshot, simulated: bool) -> list[str]:
-    """The choices that go by this name, or by another that is declared for the same face."""
-    names = book.names(simulated)
+    def called(self, name: str | None) -> list[str]:
+        """The choices that go by this name, or by another that is declared for the same face."""
+        wanted = self._first_name(name)
+        return [choice for choice, face in self.occasions.items() if self._first_name(face.face) == wanted]
 
-    def first_name(written: str | None) -> str:
-        return names.get(spelt := face_name(written or ""), spelt)
+    def mentioned_in(self, place: str | None) -> bool:
+        """As 21051运输巷 is in 21051运输巷距开口320m处."""
+        names = {*self._names, *(face_name(face.face or "") for face in self.occasions.values())}
+        return any(name in face_name(place or "") for name in names)
 
-    faces = face_choices(book, simulated).items()
-    return [choice for choice, face in faces if first_name(face.face) == first_name(name)]
+    def _first_name(self, written: str | None) -> str:
+        spelt = face_name(written or "")
+        return self._names.get(spelt, spelt)
 
-
-def placed(change: Change, card: Observation, choice: str) -> Observation:
-    """The card at the chosen face. A finished working becomes a closed face, named as the card's place."""
-    book = change.before
-    if face := face_choices(book, card.simulated).get(choice):
-        return at_face(card, face)
-    if choice != FINISHED:
-        raise InputError(
-            say("Choose the face at which the outburst of {day} happened.", day=card.occasion.day)
-        )
-    if not (place := card.occasion.face):
-        raise InputError(
-            say("The outburst of {day} has no place. Name it, or choose a face.", day=card.occasion.day)
-        )
-    if faces_called(place, book, card.simulated):
-        raise InputError(say('"{name}" is a face in the book. Choose it from the list.', name=place))
-    if face_name(place) not in change.result.names(card.simulated):
-        change.declare(Face(design=FaceDesign(names=(place,)), closed=True, simulated=card.simulated))
-    return card
+    def place(self, change: Change, card: Observation, choice: str) -> Observation:
+        """The card at the chosen face. A finished working becomes a closed face of its name."""
+        if choice in self.occasions:
+            return at_face(card, self.occasions[choice])
+        day, place = card.occasion.day, card.occasion.face
+        if choice != FINISHED:
+            raise InputError(say("Choose the face at which the outburst of {day} happened.", day=day))
+        if not place:
+            raise InputError(say("The outburst of {day} has no place. Name it, or choose a face.", day=day))
+        if self.called(place):
+            raise InputError(say('"{name}" is a face in the book. Choose it from the list.', name=place))
+        if face_name(place) not in change.result.names(card.simulated):
+            change.declare(Face(design=FaceDesign(names=(place,)), closed=True, simulated=card.simulated))
+        return card

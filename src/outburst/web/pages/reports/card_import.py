@@ -1,6 +1,5 @@
 """Importing record cards, or a register of outbursts: each is shown with its face before it is saved."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ from outburst.web.pages.register_columns import register_columns
 from outburst.web.rendering import render
 from outburst.web.state import Held
 from outburst.workspace.book_tables import Evidence
-from outburst.workspace.cards import FINISHED, cards_in, face_choices, faces_called, placed
+from outburst.workspace.cards import FINISHED, FaceChoices, cards_in
 from outburst.workspace.snapshot import Snapshot
 
 LEAVE_OUT = "leave out"
@@ -47,7 +46,7 @@ def preview(request: Request, state: Held, sent: Drafted) -> Response:
     values = {
         "offers": _offers(book, listed, sent),
         "listed": listed,
-        "faces": face_choices(book, listed.simulated),
+        "faces": FaceChoices(book, listed.simulated).labels,
         "finished": FINISHED,
         "leave_out": LEAVE_OUT,
         "as_written": as_written,
@@ -62,7 +61,8 @@ def save(state: Held, sent: Drafted) -> Response:
         offers = [each for each in _offers(change.before, listed, sent) if each.choice != LEAVE_OUT]
         if not offers:
             raise InputError(say("There is no card to save."))
-        cards = [placed(change, each.card, each.choice) for each in offers]
+        faces = FaceChoices(change.before, listed.simulated)
+        cards = [faces.place(change, each.card, each.choice) for each in offers]
         change.take_in(cards, Evidence(file.name, file.content))
     return RedirectResponse("/reports" + "?simulated=true" * listed.simulated + "#cards", 303)
 
@@ -76,15 +76,11 @@ def _offers(book: Snapshot, listed: EventList, sent: DraftForm) -> list[Offer]:
     seen = {key for card in cards_in(book, listed.simulated) for key in _keys(card)}
     tests = (line.test for line in book.ledger(listed.simulated).lines)
     begun = min(filter(None, (test.occasion.day for test in tests)), default=date.min)
-    offers = []
+    faces, offers = FaceChoices(book, listed.simulated), []
     for at, card in enumerate(listed_cards(listed, date.today())):
         repeat = not seen.isdisjoint(_keys(card))
         seen.update(_keys(card))
-        usual = (
-            LEAVE_OUT
-            if repeat
-            else _usual_face(card, faces_called(card.occasion.face, book, card.simulated), begun)
-        )
+        usual = LEAVE_OUT if repeat else _usual_face(card, faces, begun)
         offers.append(Offer(card, sent.fields.get(f"at_{at}", usual), repeat))
     return offers
 
@@ -97,8 +93,9 @@ def _keys(card: Observation) -> list[tuple[date | None, str]]:
     ]
 
 
-def _usual_face(card: Observation, namesakes: Sequence[str], begun: date) -> str:
+def _usual_face(card: Observation, faces: FaceChoices, begun: date) -> str:
     """An unknown place is taken for a finished working only if the outburst is older than every test."""
-    if namesakes:
+    if namesakes := faces.called(card.occasion.face):
         return namesakes[0] if len(namesakes) == 1 else ""
-    return FINISHED if (card.occasion.day or date.max) < begun else ""
+    is_old = (card.occasion.day or date.max) < begun
+    return FINISHED if is_old and not faces.mentioned_in(card.occasion.face) else ""

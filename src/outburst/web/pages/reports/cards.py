@@ -18,7 +18,7 @@ from outburst.web.pages.reports.documents import Ending, delivered
 from outburst.web.queries import Sent
 from outburst.web.rendering import render
 from outburst.web.state import Form, Held, ServerState
-from outburst.workspace.cards import FINISHED, card_numbered, cards_in, face_choices, faces_called, placed
+from outburst.workspace.cards import FINISHED, FaceChoices, card_numbered, cards_in
 from outburst.workspace.snapshot import Lineage
 
 router = APIRouter(prefix="/reports/cards")
@@ -30,7 +30,7 @@ def blank(request: Request, state: Held, face: str = "", day: str = "", simulate
 
 
 @router.get("/{number:int}")
-def saved(request: Request, state: Held, number: int) -> Response:
+def opened(request: Request, state: Held, number: int) -> Response:
     lineage = card_numbered(state.book.snapshot(), number)
     card = lineage.latest.record
     given = {key: as_written(value) for key, value in card.card.items()}
@@ -39,7 +39,7 @@ def saved(request: Request, state: Held, number: int) -> Response:
 
 
 def _choice_of(state: ServerState, name: str | None, simulated: bool) -> str:
-    found = faces_called(name, state.book.snapshot(), simulated)
+    found = FaceChoices(state.book.snapshot(), simulated).called(name)
     return found[0] if len(found) == 1 else ""
 
 
@@ -56,7 +56,7 @@ def _form(
         "ticks": TICKS,
         "longest": LONGEST_FIELD,
         "others": other_fields(lineage.latest.record.card) if lineage else {},
-        "faces": face_choices(book, simulated),
+        "faces": FaceChoices(book, simulated).labels,
         "finished": FINISHED,
         "face": next((each for each in faces if lineage and lineage.number in each.numbers), None),
         "owed": OWED,
@@ -74,11 +74,10 @@ def _typed(sent: Sent, simulated: bool) -> Observation:
 def enter(state: Held, sent: Form, simulated: bool = False) -> Response:
     card = _typed(sent, simulated)
     with state.book.changing(str(card.card.get("compiler", ""))) as change:
-        card = placed(change, card, sent.take("at"))
-        if twin := next(
-            (each for each in cards_in(change.before, simulated) if each.card == card.card), None
-        ):
-            raise InputError(say("This card is already saved, as record {number}.", number=twin.number))
+        card = FaceChoices(change.before, simulated).place(change, card, sent.take("at"))
+        for saved in cards_in(change.before, simulated):
+            if (saved.card, saved.occasion.face) == (card.card, card.occasion.face):
+                raise InputError(say("This card is already saved, as record {number}.", number=saved.number))
         number = change.enter(card)
     return RedirectResponse(f"/reports/cards/{number}", 303)
 
@@ -87,7 +86,8 @@ def enter(state: Held, sent: Form, simulated: bool = False) -> Response:
 def correct(state: Held, sent: Form, number: int) -> Response:
     with state.book.changing() as change:
         before = card_numbered(change.before, number).latest.record
-        card = placed(change, _typed(sent, before.simulated), sent.take("at"))
+        faces = FaceChoices(change.before, before.simulated)
+        card = faces.place(change, _typed(sent, before.simulated), sent.take("at"))
         card = structs.replace(card, card=card.card | other_fields(before.card), source=before.source)
         change.correct(number, card, sent.take("reason"), _version(sent))
     return RedirectResponse(f"/reports/cards/{number}", 303)
