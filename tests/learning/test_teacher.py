@@ -17,6 +17,7 @@ def steep_law(rows, seed, noise):
     return X, truth * np.exp(noise * rng.normal(size=rows))
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_the_process_agrees_with_scikit_learns_and_its_kernel_is_the_most_likely():
     (X, y), (new, _) = steep_law(30, 0, noise=0.1), steep_law(20, 1, noise=0)
     X, y = (X - X.mean(axis=0)) / X.std(axis=0), (y - y.mean()) / y.std()
@@ -50,3 +51,14 @@ def test_a_taught_model_errs_less_on_a_steep_law_and_is_still_certified_when_sto
 def test_no_process_is_tried_on_a_noisy_table(monkeypatch):
     monkeypatch.setattr(blend, "taught_member", lambda *_: pytest.fail("a process was tried"))
     assert MonotoneRegressor([1, -1, 0]).fit(*steep_law(60, 0, noise=0.5)).certified_
+
+
+@pytest.mark.parametrize("slip", [0.1, 10])
+def test_a_mistyped_outcome_does_not_spoil_the_closer_fit(monkeypatch, slip):
+    (X, y), (new, truth) = steep_law(60, 0, noise=0.02), steep_law(500, 1, noise=0)
+    y[np.argsort(y)[48]] *= slip
+    closer = MonotoneRegressor([1, -1, 0]).fit(X, y)
+    monkeypatch.setattr(blend, "EXACT_ERROR", 0)
+    usual = MonotoneRegressor([1, -1, 0]).fit(X, y)
+    errors = [np.mean((model.predict(new) - truth) ** 2) for model in (closer, usual)]
+    assert errors[0] < 1.1 * errors[1]
