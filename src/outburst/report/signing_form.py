@@ -187,7 +187,7 @@ def _readings(form: Form, test: Drilling) -> list[Block]:
 
 
 def _column_title(symbol: str, depth: float | None) -> Text:
-    return (symbol or say("Reading")) if depth is None else f"{symbol} {depth:g} m".strip()
+    return (symbol or say("Reading")) if depth is None else " · ".join(filter(None, (symbol, f"{depth:g} m")))
 
 
 def _down_the_hole(hole: Hole, key: str, limit: float) -> dict[float | None, object]:

@@ -171,6 +171,17 @@ def test_a_corrected_reading_is_held_by_the_sheets_limit(client, bring, state):
     assert state() == ("records", 0.0) and "the sheet itself states, 0.4" in page
 
 
+@pytest.mark.parametrize(
+    ("name", "k1", "after"), [("stated_lead.csv", 0.2, 4.0), ("stated_limit.xlsx", 0.45, 0.0)]
+)
+def test_the_next_typed_test_keeps_the_sheets_lead_and_limit(client, bring, state, name, k1, after):
+    bring((CASES / name).read_bytes(), name)
+    form = as_prefilled(client.get("/enter?face=1").text)
+    form |= {key: value for key, value in typed(4, "").items() if key.startswith(("reading", "hole"))}
+    assert client.post("/enter/save", data=form | {"reading.1.6.k1": k1}).status_code == 200
+    assert state()[1] == after
+
+
 def test_a_correction_keeps_the_metres_driven(client, bring, state):
     bring((CASES / "driven.csv").read_bytes())
     assert correct(client, 2, driven="", **{"reading.1.max.k1": "0.25"}).status_code == 200

@@ -108,7 +108,7 @@ def correction(request: Request, state: Held, number: int) -> Response:
     saved, place = snapshot.lineage(number).latest, snapshot.place(number)
     grid = grid_of(_a_test(saved.record))
     own = {"holes": [hole.shape for hole in grid.holes], "copied": False}
-    own |= {"depths": grids.rows_in(grid), "keys": grids.keys_in(grid)} if grids.keys_in(grid) else {}
+    own |= {"depths": grids.rows_to_correct(grid), "keys": grids.keys_in(grid)} if grids.keys_in(grid) else {}
     face = place[0] if place else None
     patterns = {kind: pattern | own for kind, pattern in grids.patterns(face).items()}
     return _grid_page(request, state, snapshot, grid, patterns, face=face, saved=saved)
@@ -136,7 +136,7 @@ def _grid_page(
         face=face,
         saved=saved,
         figures={name: box_title(name) for name in (*filled, *_USUAL_FIGURES, *others)},
-        has_figures=bool(saved and filled),
+        has_figures=bool(filled),
         reading_keys=grids.READINGS,
         face_names=[each.name for each in snapshot.ledger(simulated).faces if each.name] if saved else [],
         shifts=grids.shifts_of(face) if face else [],

@@ -73,6 +73,13 @@ def rows_in(grid: Grid) -> list[str]:
     return sorted({row for hole in grid.holes for row, _ in hole.cells}, key=lambda row: depth_of(row) or -1)
 
 
+def rows_to_correct(grid: Grid) -> list[str]:
+    """Every metre has a row, so that a reading that was left out can be added."""
+    rows = rows_in(grid)
+    metres = map(str, range(FIRST_DEPTH, min(int(depth_of(rows[-1]) or 0), DEEPEST) + 1))
+    return sorted({*rows, *metres}, key=lambda row: depth_of(row) or -1)
+
+
 def keys_in(grid: Grid) -> list[str]:
     used = {key for hole in grid.holes for _, key in hole.cells}
     return [key for key in READINGS if key in used]
@@ -92,14 +99,23 @@ def place_of(face: FaceState) -> Occasion:
 
 
 def blank_test(face: FaceState) -> FaceTest:
-    """With what stays true from one test to the next. So does a structural zone, until it is unsaid."""
+    """With what stays true from one test to the next. So does a structural zone, until it is unsaid.
+
+    The limits and the lead that the mine's own sheet last stated hold for a typed test too.
+    """
     circumstances: dict[str, Any] = {}
     stated = Stated()
     if last := face.last:
         kept = ("face_type", "r_method")
         circumstances = {name: state for name, state in last.test.circumstances.items() if name in kept}
         circumstances |= {"structural_zone": True} if last.judgement.disturbed else {}
-        stated = Stated(seam_dip=last.test.stated.seam_dip, face_length=last.test.stated.face_length)
+        stated = Stated(
+            seam_dip=last.test.stated.seam_dip,
+            face_length=last.test.stated.face_length,
+            limits=_last_stated(face, "prediction", "verification", "effect_check").limits,
+            lead=_last_stated(face, "prediction", "verification").lead,
+            measure_lead=_last_stated(face, "effect_check").measure_lead,
+        )
     return FaceTest(
         kind=None,
         occasion=place_of(face),
@@ -107,6 +123,10 @@ def blank_test(face: FaceState) -> FaceTest:
         stated=stated,
         simulated=is_simulated(face),
     )
+
+
+def _last_stated(face: FaceState, *kinds: str) -> Stated:
+    return next((line.test.stated for line in reversed(face.lines) if line.test.kind in kinds), Stated())
 
 
 def shifts_of(face: FaceState) -> Sequence[Text]:
