@@ -133,11 +133,11 @@ class SensorHistory:
                 )
         return pl.concat(frames)
 
-    def highest(self, start: datetime, end: datetime) -> dict[str, float]:
+    def highest(self, start: datetime, end: datetime, names: Sequence[str] | None = None) -> dict[str, float]:
         """Each sensor's highest reading since ``start`` that had arrived by ``end``, by its name, or NaN."""
         found, known_by = {}, milliseconds(end)
         with opened(self.workspace) as archive:
-            for sensor in archive.sensors():
+            for sensor in (each for each in archive.sensors() if names is None or each.name in names):
                 # The monitoring system's clock may be ahead of ours.
                 readings = archive.dated(sensor.name, milliseconds(start), known_by + DAY)
                 values = readings["value"][readings["arrived"] <= known_by]

@@ -1,6 +1,6 @@
 """The signs that a warning is made of. Art. 49 names what to watch, and gives no thresholds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from statistics import median
 from typing import Literal, NamedTuple
@@ -33,7 +33,7 @@ SignColour = Literal["red", "amber", "note"]
 # Within a colour, what was seen comes before what is forecast, and both before what is not known.
 _ORDER = (
     *("danger_seen", "limit_reached", "methane_alarm", "forecast_reaches", "climbing", "near_limit"),
-    *("methane_trend", "structure_ahead", "sensor_silent", "range_reaches"),
+    *("past_alarm", "methane_trend", "structure_ahead", "sensor_silent", "range_reaches"),
 )
 _ALARMS = SensorSign.ALARM | SensorSign.POWER_CUT | SensorSign.REPORTED_ALARM
 _TRENDS = SensorSign.RISING | SensorSign.SWINGS | SensorSign.FORECAST | SensorSign.PLACE_UNKNOWN
@@ -141,6 +141,16 @@ def signs_of_sensors(standings: Sequence[Standing]) -> Iterator[Sign]:
         if each.value is not None and code != "sensor_silent":
             message = say("Sensor {sensor} reads {value}% methane: {words}.", value=each.value, **words)
         yield Sign(code, each.warning, message, code != "methane_alarm")
+
+
+def signs_of_past_alarms(standings: Sequence[Standing], peaks: Mapping[str, float]) -> Iterator[Sign]:
+    """An alarm that ended before the shift began must still be seen. ``peaks`` are of the last 24 hours."""
+    for each in standings:
+        if peaks.get(each.sensor.name, 0) >= each.sensor.alarm and not each.signs & _ALARMS:
+            message = say(
+                "Sensor {sensor} reached its alarm limit in the last 24 hours.", sensor=sensor_title(each)
+            )
+            yield Sign("past_alarm", "amber", message)
 
 
 def sensor_title(standing: Standing) -> Text:

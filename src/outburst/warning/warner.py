@@ -59,15 +59,17 @@ class Warner:
         moments = [self.moments.present(face, self.clock) for face in faces]
         standings = [self.standings(each.sensors, self.clock) for each in moments]
         made = self._forecasts(list(zip(moments, map(known_values, moments, standings), strict=True)))
-        found = []
+        names, found = [each.sensor.name for own in standings for each in own], []
+        peaks = self.sensors.highest(self.clock - DAY, self.clock, names) if self.sensors and names else {}
         for face, own, forecast in zip(faces, standings, made, strict=True):
             seen = [
                 *signs.signs_of_tests(face.lines),
                 *signs.signs_of_sightings(_since_the_latest_test(face, face.lines)),
                 *signs.signs_of_structures(face.structures),
                 *signs.signs_of_sensors(own),
+                *signs.signs_of_past_alarms(own, peaks),
             ]
-            stopped = face.decision in ("measures", "regional_measures")
+            stopped = face.owed not in ("nothing", "test")
             found.append(_joined(seen, forecast, own, None if stopped else face.last))
         return found
 
@@ -116,9 +118,8 @@ class Warner:
     def _with_peaks(self, warning: FaceWarning, day: date) -> FaceWarning:
         if not (peaks := list(self._peaks(warning.sensors, day))):
             return warning
-        return FaceWarning(
-            "red", signs.worst_first([*peaks, *warning.signs]), warning.forecast, warning.sensors
-        )
+        others = (each for each in warning.signs if each.code != "past_alarm")
+        return FaceWarning("red", signs.worst_first([*peaks, *others]), warning.forecast, warning.sensors)
 
     def _peaks(self, standings: Sequence[Standing], day: date) -> Iterator[Sign]:
         start, end = end_of(day) - DAY, end_of(day) - timedelta(milliseconds=1)

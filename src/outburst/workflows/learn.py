@@ -229,4 +229,5 @@ def drift_of(model: Model, warner: Warner) -> Drift:
         found = score(model, _sheet([each for each, _ in complete], inputs), site=Site(warner.ledger.rules))
     except InputError:
         return Drift(None, [say("The book has no new outcome for which this model had all its inputs.")])
-    return Drift(found.drifted, found.signs, len(found.y))
+    few = [say("Too few separate outcomes have come since it was trained.")]
+    return Drift(found.drifted, few if found.drifted is None else found.signs, len(found.y))

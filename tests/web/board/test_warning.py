@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -198,6 +199,10 @@ def test_a_sensor_gives_its_slope_from_before_the_test_and_its_alarm_changes_the
     assert (mine.face["warning"], mine.signs[0]) == ("red", "methane_alarm")
     assert mine.client.get("/board/revision").text != revision
     assert "reads 1.2% methane" in mine.client.get("/").text
+    write_upload_files(tmp_path / "uploads", [now + timedelta(seconds=1)], {SENSOR: [0.3]})
+    keep_uploads(tmp_path / "uploads", tmp_path / "workspace")
+    (after,) = replace(warner, clock=datetime.now() + timedelta(seconds=2)).now([face])
+    assert (after.colour, after.worst.code) == ("amber", "past_alarm")
 
 
 @pytest.mark.parametrize(

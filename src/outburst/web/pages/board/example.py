@@ -10,6 +10,8 @@ from outburst.language import Text, say
 from outburst.library.keywords import SiteKeywords
 from outburst.records.faces import Face
 from outburst.report.sheets import csv_bytes
+from outburst.rules.design import FaceDesign, Geology
+from outburst.simulation.approach import simulate_geology
 from outburst.simulation.headings import ANGLES, DEPTHS, MEASURE_ANGLES
 from outburst.workflows.demo import approach_design, approach_sheet, heading_sheet
 from outburst.workspace.changes import Change
@@ -43,6 +45,8 @@ def add_simulated_faces(change: Change) -> None:
     for face, stop in zip(change.result.ledger(simulated=True).faces, _STOPS, strict=True):
         if stop.driven:
             change.drive(face.lines[-1].test.number, stop.driven)
+        ground = Geology(simulate_geology()[0]["values"], date=date.today() - timedelta(days=30))
+        change.declare(Face(design=FaceDesign(names=(str(stop.name),), geology=(ground,)), simulated=True))
     for name, tests_to_come in _APPROACHES:
         tests = len(approach_sheet("", date.today())) // _CHECK - tests_to_come
         first_day = date.today() - timedelta(days=tests)
