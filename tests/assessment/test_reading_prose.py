@@ -243,7 +243,9 @@ def test_no_earlier_answer_covers_a_miners_own_words(words, joint, spot):
     assert letters(twin, **options) == "u" and words in str(to_read(twin, **options))
 
 
-@pytest.mark.parametrize("note", ["措施无效时应补充措施", "突出预兆包括：喷孔、顶钻", "发现突出预兆，立即撤人"])
+@pytest.mark.parametrize(
+    "note", ["措施无效时应补充措施", "突出预兆包括：喷孔、顶钻", "发现突出预兆，立即撤人"]
+)
 def test_a_printed_rule_is_to_read_and_no_danger(note):
     assert letters(noted(note)) == "u" and letters(noted(note), harmless=note) == "b"
 

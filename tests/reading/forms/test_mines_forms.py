@@ -204,3 +204,37 @@ def test_the_sheets(name, verdicts, holes):
         holes,
         1,
     ] * bool(holes)
+
+
+@pytest.mark.parametrize(("driven", "alarming"), [("6.5m", []), ("12m", [True])])
+def test_an_overrun_of_the_cycle_before_is_never_standing_text(driven, alarming):
+    today = check(rewritten("tick_boxes", lambda cell, *_: cell)).details.passages
+    tomorrow = rewritten("tick_boxes", lambda cell, *_: cell.replace("6.8m", driven))
+    asked = check(tomorrow, read=[each.key for each in today]).details.passages
+    assert [each.passage.alarming for each in asked] == alarming
+
+
+def test_numbers_that_a_layout_misses_need_their_own_tick():
+    name = "angle_and_dip_in_one_cell"
+    layout = FILES[name].with_suffix(".layout.json").read_bytes().replace(b"B8:G16", b"B9:G16")
+    remarks = check(FILES[name], form=Upload("a.json", layout)).to_json()["to_read"]["remarks"]
+    assert [each["alarming"] for each in remarks if "3; 0.11; 1.9" in each["text"]] == [True]
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "cell", "options", "verdict"),
+    [
+        ("a.csv", "库位", "", {}, "below_limits"),
+        ("a.csv", "库位", "顶钻", {"mapping": {"库位": "ignore"}}, "danger"),
+        ("a.csv", "审核值", "0.7", {}, "undetermined"),
+        ("a.csv", "突出预兆-响煤炮", "是", {"mapping": {"突出预兆-响煤炮": "ignore"}}, "danger"),
+        ("a.csv", "钻屑量", '"3,7"', {}, "danger"),
+        ("1302喷孔.csv", "库位", "", {}, "danger"),
+    ],
+)
+def test_what_once_passed_falsely_gets_no_advance(set_up, name, header, cell, options, verdict):
+    has_s = header == "钻屑量"
+    rows = [f"1302运输巷,2025-03-01,10,0.2,{'' if has_s else '3.1,'}{cell}"]
+    text = "\n".join([f"工作面,日期,终孔深度,K1max,{'' if has_s else 'Smax,'}{header}", *rows])
+    (test,) = ledger(Upload(name, text.encode()), **set_up("", False), **options).to_json()["tests"]
+    assert (test["verdict"], bool(test["allowed_advance"])) == (verdict, verdict == "below_limits")

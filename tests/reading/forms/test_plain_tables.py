@@ -30,3 +30,9 @@ def test_a_title_names_the_face_only_when_unfolded():
     )
     assert [column.key for column in table.columns] == ["date", "face", "k1", "cuttings"]
     assert table.unfolded.to_frame().row(0) == ("21051运输巷", "2024年3月1日", 120, "预测", 0.2, 3)
+
+
+def test_a_row_of_strokes_under_the_header_does_not_end_the_table():
+    text = "工作面,日期,孔号,孔深,K1,S\n,,-,-,-,-\n"
+    text += "1302运输巷,2025-03-04,1,2,0.2,3\n1302运输巷,2025-03-04,1,4,0.7,3\n"
+    assert read_table(Upload("t.csv", text.encode()))["k1"][-1] == 0.7

@@ -16,14 +16,20 @@ from outburst.reading.remarks import Remark
 from outburst.records.passages import digest
 
 SHORT_VALUE = 4
+# Left over from a form, these may be readings that its layout missed.
+_ROW_OF_NUMBERS = re.compile(r"(?:(?:^|; ?)\d[\d./]*){3}(?:;|$)")
 # Under these headings, whatever is not understood may be the answer "yes".
 _ASKING_ABOUT_DANGER = ("precursors", "structural_zone", "exceeded", "passed")
 
 
 def needs_own_tick(text: Written, limits: Limits) -> bool:
-    """A word of danger, a figure that reaches a limit, or a column that looks like a reading."""
+    """A word of danger, a figure that reaches a limit, an overrun, or numbers that look like readings."""
     column, said = text.column, text.said
     if any(map(limits.reached_by, said.figures)) or said.dangers or _has_other_limits(said.unread, limits):
+        return True
+    if column is None and (
+        _ROW_OF_NUMBERS.search(said.unread) or _kept_its_allowance(tidy(text.text)) is False
+    ):
         return True
     if column is None or column.meaning.known:
         return is_alarming(said.unread) or bool(column and column.key in _ASKING_ABOUT_DANGER)
@@ -41,6 +47,12 @@ def _has_other_limits(unread: str, limits: Limits) -> bool:
     return not all(
         limits.is_in_force(float(number)) for number in lexicon.pattern("text.number").findall(listed)
     )
+
+
+def _kept_its_allowance(text: str) -> bool | None:
+    """Whether the cycle before drove no further than it was allowed, if a text gives both figures."""
+    allowed, driven = (lexicon.pattern(f"facts.{each}_before").search(text) for each in ("allowed", "driven"))
+    return float(driven[1]) <= float(allowed[1]) if allowed and driven else None
 
 
 def standing_key(text: Written, layout: str, alarming: bool, limits: Limits) -> str:
@@ -118,5 +130,9 @@ def wording(remark: Remark) -> str:
 
 
 def _masked(text: str) -> str:
+    if _kept_its_allowance(text):
+        text = lexicon.pattern("facts.driven_before").sub(
+            "#", lexicon.pattern("facts.allowed_before").sub("#", text)
+        )
     text = lexicon.pattern("facts.changing").sub("#", without_facts(text))
     return re.sub(r"#+", "#", lexicon.pattern("harmless.signature_clause").sub("#", text)).replace(" ", "")

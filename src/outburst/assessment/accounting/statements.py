@@ -167,7 +167,7 @@ def _circumstance(key: str, text: str) -> Statement:
     """A cell of a column that states a circumstance."""
     stated = {name: each for name, each in CIRCUMSTANCES.items() if key in each.columns}
     for name, circumstance in stated.items():
-        if state := circumstance.spelt(text, key):
+        if state := circumstance.spelt(text.rstrip(".。"), key):
             return Statement(((name, state.value),))
     if key in ("sample", "face_type") and absence(text) is Form.NOT_MEASURED:
         return Statement(tuple((name, None) for name in stated))

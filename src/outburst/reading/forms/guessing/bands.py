@@ -361,7 +361,8 @@ def _is_a_footer(sheet: FormSheet, row: int, band: Band) -> bool:
     start = len(sorts) - len(sorts.lstrip())
     if sorts[start] == FILLER and READING in sorts and READING not in above:  # 最大值 | K1 | 0.29 | S | 3.6
         return True
-    numbers = [sorts[at] for at, sort in enumerate(above) if sort == FIGURE and at > start]
+    for_numbers = FIGURE if FIGURE in above else ABSENT  # Strokes show where the numbers would be.
+    numbers = [sorts[at] for at, sort in enumerate(above) if sort == for_numbers and at > start]
     lacks_numbers = numbers.count(FIGURE) + numbers.count(ABSENT) < len(sorts.replace(BLANK, "")) / 2
     is_named_alike = above[start] == WORDS or (above[start] in (NAME, READING) and FIGURE in numbers)
     return (

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from outburst.assessment.facts import fact_named_by
 from outburst.catalogue import INDICATORS
 from outburst.language import Text, say
 from outburst.reading.forms.extracting import is_of_readings
@@ -89,6 +90,8 @@ def choice_of(mark: Mark) -> Choice:
     """How a mark is shown. The guesser may have marked what no button offers, such as a seam's thickness."""
     if mark.key == READING_NAMES:
         return Choice(mark.key, "", "label")
+    if mark.key == "lead" and fact_named_by(mark.holds, "lead") != "lead":  # As 剩余超前距 is not.
+        return Choice(mark.key, mark.holds, "other")
     if choice := CHOICES.get("measures." * mark.measures + ("date" if mark.key == MONTH else mark.key)):
         name = say("Measures: {name}", name=choice.name) if mark.measures else choice.name
         return choice._replace(name=say("Readings taken") if mark.key == READINGS else name)
