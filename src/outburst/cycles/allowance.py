@@ -64,9 +64,12 @@ def within(bounds: Iterable[Bound], otherwise: Owed) -> Ruling:
 
 
 def no_further_than(ruling: Ruling, bound: Bound | None) -> Ruling:
-    if bound is None or ruling.owed != "nothing" or round_down(bound.metres) >= ruling.advance:
+    """It also cuts an advance that only waits for words to be read."""
+    most = ruling.advance if ruling.owed == "nothing" else ruling.pending or 0
+    if bound is None or (advance := round_down(bound.metres)) >= most:
         return ruling
-    advance = round_down(bound.metres)
+    if ruling.owed != "nothing":
+        return ruling._replace(notices=(*ruling.notices, bound.why), pending=advance or None)
     return ruling._replace(
         owed="nothing" if advance else "records", notices=(*ruling.notices, bound.why), advance=advance
     )

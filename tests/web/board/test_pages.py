@@ -68,6 +68,14 @@ def test_a_structure_that_is_met_stops_the_face(client, bring, quiet, state):
     assert state() == ("measures", 0.0)
 
 
+def test_the_advance_stops_short_of_a_structure_that_is_seen_ahead(client, bring, quiet, state):
+    bring(quiet)
+    seen = {"what": "structure_ahead", "structure_ahead": "4", "date": "2024-03-03", "notes": "地测科通知"}
+    assert "the face may advance 4.0 m" in client.post("/faces/3/observation", data=seen).text
+    client.post("/faces/1/reading", data=panel(client, reader="李明"))
+    assert state() == ("nothing", 4.0)
+
+
 def test_a_remark_is_read_once_and_printed_with_its_reader(client, bring, quiet, rows_of, state):
     bring([*quiet, *rows_of(4, 121, notes="迎头情况与昨日不同")])
     assert "the face may advance 7.0 m" in client.get("/tests/4").text
