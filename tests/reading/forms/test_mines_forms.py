@@ -225,9 +225,9 @@ def test_numbers_that_a_layout_misses_need_their_own_tick():
     ("name", "header", "cell", "options", "verdict"),
     [
         ("a.csv", "库位", "", {}, "below_limits"),
-        ("a.csv", "库位", "顶钻", {"mapping": {"库位": "ignore"}}, "danger"),
+        ("a.csv", "库位", "顶钻", {"map": {"库位": "ignore"}}, "danger"),
         ("a.csv", "审核值", "0.7", {}, "undetermined"),
-        ("a.csv", "突出预兆-响煤炮", "是", {"mapping": {"突出预兆-响煤炮": "ignore"}}, "danger"),
+        ("a.csv", "突出预兆-响煤炮", "是", {"map": {"突出预兆-响煤炮": "ignore"}}, "danger"),
         ("a.csv", "钻屑量", '"3,7"', {}, "danger"),
         ("1302喷孔.csv", "库位", "", {}, "danger"),
     ],
