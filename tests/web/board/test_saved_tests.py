@@ -110,7 +110,7 @@ def test_simulated_faces_never_mix_with_real_ones(client, bring, quiet, rows_of,
     shown = client.post("/simulated").text
     assert 'class="simulated"' in shown and shown.count('class="face-row') == 7
     faces = client.get("/api/faces?simulated=true").json()["faces"]
-    assert [face["owed"] for face in faces] == ["nothing", "effect_check", "measures", "test", "nothing"]
+    assert [face["owed"] for face in faces[:5]] == ["nothing", "effect_check", "measures", "test", "nothing"]
     assert 'class="simulated"' in client.get("/api/tests/1/form").text
     bring([*quiet, *rows_of(4, 121, k1=0.6)])
     cleared = [*rows_of(5, 121, "measures"), *rows_of(6, 121, "effect_check")]

@@ -50,7 +50,10 @@ def test_numbers_versions_disputes_and_allowances_are_kept(upgraded):
 
 
 def test_each_decision_that_changed_is_listed(upgraded):
-    changed = upgraded().app.state.outburst.book.changed_by_upgrade()
+    http = upgraded()
+    changed = http.app.state.outburst.book.changed_by_upgrade()
+    assert 'href="/board/upgrade"' in http.get("/").text
+    assert all(words in http.get("/board/upgrade").text for words in ('href="/tests/6"', "6.2 m"))
     assert (6, "nothing", 6.2, "records", 0.0) in map(tuple, changed)
     assert {row["test"] for row in changed} <= {6, 8}
 
