@@ -74,7 +74,7 @@ def number_boxes(kind: type[msgspec.Struct]) -> dict[str, NumberBox]:
             stated = [each for each in found.types if not isinstance(each, inspect.NoneType)]
             found = found if stated[1:] else stated[0]
         if isinstance(found, inspect.Metadata):
-            found, unit = found.type, (found.extra or {}).get("unit", "")
+            unit, found = (found.extra or {}).get("unit", ""), found.type
         if isinstance(found, inspect.IntType | inspect.FloatType):
             boxes[field.name] = NumberBox(field.name, field.type, found, unit)
     return boxes
