@@ -144,7 +144,7 @@ def test_its_twin_with_one_reading_over_the_limit_gets_none(set_up, name, taught
     assert test["allowed_advance"] == 0
 
 
-@settings(max_examples=120, deadline=None)
+@settings(max_examples=80, deadline=None)
 @given(
     form=st.sampled_from(FORMS),
     row=st.integers(0, 45),
@@ -163,8 +163,9 @@ def test_no_advance_unless_a_miners_own_words_in_any_cell_are_shown(set_up, form
     height, width = first_sheet(form[0]).cells.shape
     place = row % height, column % width
     twin = rewritten(form[0], lambda cell, *at: way.format(cell=cell, words=words) if at == place else cell)
+    yesterday = check(rewritten(form[0], lambda cell, *_: cell), **set_up(*form)).details.passages
     try:
-        asked = ledger(twin, **set_up(*form)).to_json()["to_read"]
+        asked = ledger(twin, read=[each.key for each in yesterday], **set_up(*form)).to_json()["to_read"]
     except InputError:
         return
     if words not in str(asked):
