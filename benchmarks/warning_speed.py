@@ -2,7 +2,8 @@
 
     python benchmarks/warning_speed.py [--tests 30000] [--working 20]
 
-All is simulated. The ``working`` faces have three sensors each, with a day's readings. Times are of the processor.
+All is simulated. The ``working`` faces have three sensors each, with a day's readings. Times are of the
+processor.
 """
 
 import argparse

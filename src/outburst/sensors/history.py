@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -146,7 +147,13 @@ class SensorHistory:
 
 
 def _named(sensors: list[Sensor], name: str) -> list[Sensor]:
-    return [each for each in sensors if fold(name) in (fold(each.name), fold(each.code), fold(each.location))]
+    wanted = fold(name)
+    return [each for each in sensors if wanted in _spellings(each.name, each.code, each.location)]
+
+
+@lru_cache(maxsize=4096)
+def _spellings(*names: str) -> frozenset[str]:
+    return frozenset(map(fold, names))
 
 
 def _standing(archive: Archive, sensor: Sensor, now: int, window_minutes: float) -> Standing | None:

@@ -53,7 +53,6 @@ class Moment(NamedTuple):
     geology: Sequence[Geology]
     checks: Sequence[RegionalCheck]
     sensors: Sequence[str]
-    entered_late: bool = False
 
 
 class Moments:
@@ -87,8 +86,11 @@ class Moments:
             geology,
             list(self._checks(at, change)),
             design.sensors or (),
-            entered_late=bool(saved and not on_time),
         )
+
+    def entered_late(self, line: LedgerLine) -> bool:
+        saved = self._savings.first_of(line.test.number)
+        return bool(saved and not _is_on_time(saved))
 
     def _checks(self, at: datetime | None, change: int | None) -> Iterator[RegionalCheck]:
         saved = (known[-1] for each in self._savings.checks.values() if (known := _until(each, change)))

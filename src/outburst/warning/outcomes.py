@@ -1,10 +1,11 @@
 """The book as records to learn from: each advance and each outburst, with what was known before it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.records.entries import Entry, FaceTest
@@ -16,12 +17,22 @@ from outburst.warning.warner import Warner
 LONGEST_WAIT = timedelta(days=30)
 
 
-class Outcome(NamedTuple):
-    """What followed a ``moment``: an outburst of so many ``tonnes``, or 0 for a quiet advance."""
+@dataclass(frozen=True)
+class Outcome:
+    """What followed a test: an outburst of so many ``tonnes``, or 0 for a quiet advance."""
 
-    moment: Moment
-    known: Known
+    warner: Warner
+    face: FaceState
+    line: LedgerLine
     tonnes: float
+
+    @cached_property
+    def moment(self) -> Moment:
+        return self.warner.moments.of_test(self.face, self.line)
+
+    @cached_property
+    def known(self) -> Known:
+        return self.warner.known(self.moment)
 
 
 @dataclass(frozen=True)
@@ -37,37 +48,32 @@ class Outcomes:
 
     @property
     def faces(self) -> int:
-        return len({each.moment.face for each in self.rows})
+        return len({each.face for each in self.rows})
 
     @property
     def entered_late(self) -> int:
-        return sum(each.moment.entered_late for each in self.rows)
+        return sum(each.warner.moments.entered_late(each.line) for each in self.rows)
 
 
 def outcomes_of(warner: Warner, latest: int | None = None) -> Outcomes:
     """Every outburst, and the quiet advances: all of them, or only the ``latest`` so many."""
-    quiet: list[tuple[FaceState, LedgerLine]] = []
-    found: list[tuple[Moment, float]] = []
+    rows: list[Outcome] = []
     left_out: list[Entry] = []
     for face in warner.ledger.faces:
-        sizes: dict[LedgerLine, float] = {}
-        in_doubt: set[LedgerLine] = set()
+        tonnes = dict.fromkeys(_advanced_on(face), 0.0)
         for outburst in (each for each in face.entries if each.circumstances.get("outburst")):
             before, doubtful = _tests_around(warner, face, outburst)
-            in_doubt.update(doubtful)
-            tonnes = outburst.worst("intensity")
-            if before and tonnes and tonnes < float("inf"):
-                sizes[before] = max(tonnes, sizes.get(before, 0))
+            tonnes = {line: each for line, each in tonnes.items() if each or line not in doubtful}
+            if before and 0 < (thrown := outburst.worst("intensity") or 0) < math.inf:
+                tonnes[before] = max(thrown, tonnes.get(before, 0))
             else:
                 left_out.append(outburst)
-        found += [(warner.moments.of_test(face, line), tonnes) for line, tonnes in sizes.items()]
-        quiet += [(face, line) for line in _advanced_on(face) if line not in in_doubt]
+        rows += [Outcome(warner, face, line, tonnes[line]) for line in face.lines if line in tonnes]
     if latest:
-        quiet = sorted(quiet, key=lambda pair: pair[1].test.occasion.day or date.min)[-latest:]
-    found += [(warner.moments.of_test(face, line), 0.0) for face, line in quiet]
-    places = {face: place for place, face in enumerate(warner.ledger.faces)}
-    found.sort(key=lambda pair: (places[pair[0].face], pair[0].at or datetime.min))
-    return Outcomes([Outcome(moment, warner.known(moment), tonnes) for moment, tonnes in found], left_out)
+        quiet = (each.line for each in rows if not each.tonnes)
+        kept = set(sorted(quiet, key=lambda line: line.test.occasion.day or date.min)[-latest:])
+        rows = [each for each in rows if each.tonnes or each.line in kept]
+    return Outcomes(rows, left_out)
 
 
 def _advanced_on(face: FaceState) -> Iterator[LedgerLine]:

@@ -34,6 +34,10 @@ LATEST_FOR_DRIFT = 200
 # With fewer faces than folds, whole faces cannot be held out in turn.
 FEWEST_FACES = 5
 BOOK_FILE = "book.csv"
+_OUTBURSTS_ONLY = say(
+    "The file holds outbursts only, so every quiet row is the book's. The model may only have learned to "
+    "tell the two sources apart, and its scores may flatter it."
+)
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,16 @@ def lesson_of(warner: Warner, residual: bool = False, past: Upload | None = None
         raise InputError(
             say("No indicator is known before enough of these records. Give the faces' geology.")
         )
+    notes = about_the_book(outcomes)
+    if table is not None and not (table["intensity"] == 0).any():
+        notes.append(_OUTBURSTS_ONLY)
     named = table is None or table.find("face") is not None
     return Lesson(
         [book_sheet(outcomes, keys, residual), *([past] if past else [])],
         keys,
         "face" if named and outcomes.faces >= FEWEST_FACES else None,
         Slope(window_minutes=warner.window_minutes, unit=SLOPE_UNIT) if SLOPE in keys else None,
-        about_the_book(outcomes),
+        notes,
     )
 
 
@@ -186,8 +193,7 @@ def _as_text(name: str) -> str:
 
 
 def _sheet(rows: Sequence[Outcome], inputs: Mapping[str, Sequence[float | None]]) -> Upload:
-    tests = [each.moment.test for each in rows if each.moment.test]
-    faces = [each.moment.face for each in rows]
+    faces = [each.face for each in rows]
     frame = pl.DataFrame(
         {
             "face": [_as_text(" ".join(filter(None, (face.mine, face.name)))) for face in faces],
@@ -196,7 +202,7 @@ def _sheet(rows: Sequence[Outcome], inputs: Mapping[str, Sequence[float | None]]
             "intensity (t)": [each.tonnes for each in rows],
         }
     )
-    if any(each.simulated for each in tests):
+    if any(each.line.test.simulated for each in rows):
         frame = frame.with_columns(source=pl.lit("simulated"))
     return Upload(BOOK_FILE, frame.write_csv(include_bom=True).encode())
 
