@@ -83,7 +83,7 @@ def test_a_cancelled_job_leads_back_to_its_own_file_and_choices(visit, choose, s
     page.get_by_text("More options").click()
     page.get_by_label("Order of levels").fill("丙 乙 甲")
     choose(page, "K1,突出等级\n" + "".join(f"{at / 100},{'丙乙甲'[at // 10]}\n" for at in range(30)))
-    expect(page.locator("#result")).to_contain_text("Ready to learn")
+    expect(page.locator("#result")).to_contain_text("Level for no outburst")
     choose(page, sheet(simulate_faces(30, seed=4), "second.csv"))
     expect(page.locator("#result")).to_contain_text("6 inputs and 30 rows")
 
