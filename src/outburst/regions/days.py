@@ -39,12 +39,13 @@ def last_days(table: Table) -> Days:
 
 
 def names_a_day(written: str) -> bool:
+    """In three parts, in eight digits, or as a spreadsheet's serial number of five.
+
+    >>> list(map(names_a_day, ["2019年8月1日", "1 Aug 2019", "20190801", "43678", "2019-08", "Aug 2019"]))
+    [True, True, True, True, False, False]
     """
-    >>> [names_a_day(each) for each in ("2019年8月1日10时", "20190801", "2019-08", "2019")]
-    [True, True, False, False]
-    """
-    numbers = re.findall(r"\d+", written)
-    return len(numbers) >= 3 or any(len(each) == 8 for each in numbers)
+    parts = re.findall(r"\d+|[A-Za-z]{3,}", written)
+    return len(parts) >= 3 or any(each.isdecimal() and len(each) in (5, 8) for each in parts)
 
 
 def ambiguous_dates(table: Table) -> list[Finding]:
