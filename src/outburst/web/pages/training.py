@@ -17,7 +17,7 @@ from outburst import catalogue
 from outburst.assessment.site import Site
 from outburst.errors import InputError
 from outburst.files import Upload
-from outburst.language import Message, current_language, in_lines, say
+from outburst.language import Message, Text, current_language, in_lines, say
 from outburst.learning.registry import METHODS, REGISTRY, method_title
 from outburst.library.boxes import listed
 from outburst.model import load_model
@@ -92,7 +92,7 @@ def _understood(state: ServerState, sent: DraftForm) -> tuple[Understanding[FitQ
     return replace(found, query=query), asked
 
 
-def _unanswered(asked: list[Asked]) -> list[Message]:
+def _unanswered(asked: list[Asked]) -> list[Text]:
     waiting = [each.title for each in asked if each.answer is None]
     return [say("Answer the question under “{control}”.", control=title) for title in waiting]
 
