@@ -91,7 +91,7 @@ def test_a_day_has_its_own_records_and_metres(client):
     client.post("/api/tests", json={"rows": [{"face": FACE, "date": "2026-03-03", "advance": 4.5}]})
 
     second, third = (table(client, "day", day=day) for day in ("2026-03-02", "2026-03-03"))
-    assert "May advance 7.0 m" in second[FACE]["The day's records"]
+    assert second[FACE]["The day's records"] == "107 m Prediction\n● May advance 7.0 m"
     assert "Measures owed" in second[OTHER]["The day's records"] and "0.62" in second[OTHER]["Signs"]
     assert [float(day[FACE]["Metres driven"]) for day in (second, third)] == [0, 4.5]
     assert float(table(client, "period", first=FIRST, last="2026-03-03")[OTHER]["Sets of measures"]) == 1

@@ -81,7 +81,7 @@ def _records(tally: FaceTally, period: Period) -> Iterator[Text | Badge]:
 
 def _decided(line: LedgerLine) -> Iterator[Text | Badge]:
     occasion = line.test.occasion
-    yield _together(occasion.shift, occasion.chainage, kind_name(line.test))
+    yield _together(occasion.shift, occasion.chainage and str(occasion.chainage), kind_name(line.test))
     yield _together(OWED[line.owed], line.allowed_advance and f"{line.allowed_advance:.1f} m")
     if line.overrun:
         yield Badge(say("Overrun by {metres} m.", metres=line.overrun), "red")

@@ -50,14 +50,15 @@ def _width(text: str) -> int:
 
 
 def _column_widths(grid: Grid) -> list[float]:
-    """Text wraps in a table that is too wide for its page, so that it prints legibly. Numbers cannot."""
+    """Text wraps in a table that is too wide for its page, to print legibly. Words stay whole."""
     wanted, least = [], []
     for header, *cells in zip(grid.headers, *grid.rows, strict=True):
         lines = [line for cell in cells if cell is not None for line in show(cell).splitlines()]
         longest_word = max((len(word) for word in str(header).split() if word.isascii()), default=0)
         needed = max([*map(_width, lines), longest_word, ROOM_TO_WRITE if "" in cells else 0])
         wanted.append(min(max(needed + 2, USUAL), WIDEST))
-        least.append(max([NARROWEST, *(len(str(cell)) + 1 for cell in cells if isinstance(cell, Ranked))]))
+        numbers = [len(str(cell)) + 1 for cell in cells if isinstance(cell, Ranked)]
+        least.append(max([NARROWEST, longest_word + 1, *numbers]))
     scale = min(WIDEST_TABLE / sum(wanted), 1)
     return [max(width * scale, floor) for width, floor in zip(wanted, least, strict=True)]
 
