@@ -1,6 +1,6 @@
 """Whether two entries are one, however their files were laid out or saved."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -155,3 +155,12 @@ def corrected(saved: SomeEntry, new: SomeEntry) -> SomeEntry:
         people=_filled(new.people, saved.people),
         readers={text: name for text, name in saved.readers.items() if text in texts} | new.readers,
     )
+
+
+def with_all_metres(chosen: SomeEntry, versions: Sequence[Entry]) -> SomeEntry:
+    """To say which readings are right drops no metres. Only a dispute about the metres themselves can."""
+    others = [each.stated for each in versions if content_of(each, False) != content_of(chosen, False)]
+    stated = [chosen.stated, *others]
+    driven = max((each.driven for each in stated if each.driven is not None), default=None)
+    remaining = min((each.remaining for each in stated if each.remaining is not None), default=None)
+    return structs.replace(chosen, stated=structs.replace(chosen.stated, driven=driven, remaining=remaining))

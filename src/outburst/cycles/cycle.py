@@ -30,8 +30,8 @@ from outburst.cycles.states import (
     WasInDanger,
 )
 from outburst.cycles.terms import Terms
+from outburst.cycles.whereabouts import at_chainage, driven_on
 from outburst.language import say
-from outburst.records.chainages import Chainage
 from outburst.records.entries import Entry, Measures
 from outburst.records.notices import Notice
 from outburst.rules.design import Opening
@@ -130,8 +130,11 @@ def _bounds(state: State, record: Judged, terms: Terms) -> list[Bound | None]:
     ahead = [] if checked_as_disturbed else structures.structures_ahead(state.where, terms.design)
     return [
         structures.a_great_throw_gets_no_distance(state, terms),
+        structures.structures_need_a_chainage(state.where, terms.design),
         structures.short_of_the_structure(ahead),
         regional.short_of_failed_ground(state),
+        regional.short_of_a_failed_unit(state),
+        verification.inside_checked_ground(state, terms) if regional.was_dangerous(state) else None,
         None if entry.stated.allowance is None else _as_the_sheet_allows(entry.stated.allowance),
         None if entry.ceiling is None else _as_first_decided(entry.ceiling),
     ]
@@ -244,12 +247,11 @@ def standing(state: State, last: Ruling) -> Ruling:
 
 def _arrive(state: State, entry: Entry, terms: Terms, probed: float | None = None) -> State:
     """Take the face's place, and what lies ahead of it, from an entry."""
-    where, occasion, ahead = state.where, entry.occasion, entry.stated.structure_ahead
-    chainage = occasion.chainage or where.chainage
+    occasion, ahead = entry.occasion, entry.stated.structure_ahead
+    where = at_chainage(state.where, occasion.chainage)
     point = complex(*occasion.position) if occasion.position else None
     where = replace(
         where,
-        chainage=chainage,
         probed_to=max(where.distance + probed, where.probed_to or 0) if probed else where.probed_to,
         structure_at=where.structure_at if ahead is None else where.distance + ahead,
         thickness=entry.worst("thickness", -1) or where.thickness,
@@ -264,16 +266,15 @@ def drive(state: State, metres: float | None, terms: Terms) -> State:
         return _pair_broken(replace(state, stage=stage, where=replace(where, probed_to=None)))
     if not metres:
         return state
-    chainage = where.chainage and Chainage(
-        round(where.chainage.metres + metres * where.direction, 6), where.chainage.datum
-    )
-    moved = replace(where, distance=round(where.distance + metres, 6), chainage=chainage)
-    return _stand_at(replace(state, stage=stage, where=moved), None, terms)
+    crossing = isinstance(stage, Protected) and state.ground.disturbed
+    if not (crossing or debt_of(stage)) and (why := structures.driven_into(where, metres, terms.design)):
+        stage = MeasuresOwed(why)
+    return _stand_at(replace(state, stage=stage, where=driven_on(where, metres)), None, terms)
 
 
 def _stand_at(state: State, point: complex | None, terms: Terms) -> State:
     where = state.where
-    point = regional.point_at(where.chainage, terms.design, where.direction) if point is None else point
+    point = regional.point_at(where.on_plan, terms.design, where.direction) if point is None else point
     if point is not None and point != where.point:
         state = replace(state, where=replace(where, point=point, point_before=where.point))
     state = regional.failed_ground_is_entered(state) if state.checks else state

@@ -1,6 +1,7 @@
 """How far a face was driven after a test, and whether that was further than it might be (Art. 76)."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from outburst.cycles.allowance import round_down
@@ -49,6 +50,20 @@ def driven_after(
     sure = [each for each in lines if each not in history.unordered]
     metres, surely = (max([_with_the_lines(first, each, allowed), *ahead]) for each in (lines, sure))
     return Driven(round(metres, 3), round(surely, 3), went_back=min(ahead, default=0) < 0)
+
+
+def driven_before(place: Entry, earlier: Sequence[Entry], history: History) -> float:
+    """The metres that had surely been driven from a test's ``place`` by the last of these entries."""
+    sure = [each for each in earlier if each not in history.unordered]
+    steps = ((step_between(place, each) or 0) * (history.direction or 1) for each in sure)
+    return max([sum(each.metres for each in sure if isinstance(each, Advance)), *steps])
+
+
+def driven_after_danger(danger: Entry, between: Sequence[Entry]) -> float:
+    """The metres that are reported for later days than that of a danger."""
+    day = danger.occasion.day or date.max
+    later = (each for each in between if each.occasion.day and each.occasion.day > day)
+    return sum(each.metres for each in later if isinstance(each, Advance))
 
 
 def _by_what_remains(entry: Entry, allowed: float) -> list[float]:

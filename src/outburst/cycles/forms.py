@@ -9,7 +9,7 @@ from outburst.cycles.lines import FaceState
 from outburst.records.forms import CountedHole, Form
 
 # These tell of what happened after the form was made out.
-_AFTERWARDS = ("overrun", "advance_unproven")
+_AFTERWARDS = ("overrun", "advance_unproven", "driven_after_danger")
 
 
 def form_for(face: FaceState, at: int) -> Form:

@@ -89,22 +89,27 @@ def keep_ledger(book: Book, memory: Memory | None = None) -> Ledger:
     """Decide every test of the book. ``outburst ledger`` and the board both call this."""
     memory = memory or Memory()
     declared = _versions_by_name(book.faces)
-    names = first_names([*book.editions[-1].rules.faces, *(each[-1].design for each in declared.values())])
+    names = first_names(book.editions[-1].rules.faces, book.faces)
     groups = group_by_face(book.entries, names)
     unused = declared.keys() - {key.name for key in groups}
     groups |= {FaceKey("", "", name): [] for name in declared if name in unused}
     ordered = _ordered(groups, book, declared, memory)
-    outside = events_from_outside(list(ordered.values()), book.checks, names)
-    faces = {key: _followed(face, outside[key], book, memory) for key, face in ordered.items()}
+    joined = {
+        (key, other): together
+        for pair in like_names(list(ordered), set(names.values()))
+        for key, other in (pair, pair[::-1])
+        if (together := _joined(ordered[key], ordered[other], memory))
+    }
+    outside = events_from_outside(list(ordered.values()), list(joined.values()), book.checks, names)
+    faces = {key: _followed((key,), face, outside[key], book, memory) for key, face in ordered.items()}
     doubts, absorbed = [], set()
-    for pair in like_names(list(ordered), set(names.values())):
-        for key, other in (pair, pair[::-1]):
-            if as_one := _as_one(ordered[key], ordered[other], outside[key], book, memory):
-                doubts.append(why := may_be_one(faces[key], faces[other].name))
-                faces[key] = no_better_than(faces[key], as_one, why)
-                # Metres under a stray name are no face of their own.
-                if faces[key].lines and all(isinstance(each, Advance) for each in ordered[other].entries):
-                    absorbed.add(other)
+    for (key, other), together in joined.items():
+        as_one = _followed((key, other), together, outside[key], book, memory)
+        doubts.append(why := may_be_one(faces[key], faces[other].name))
+        faces[key] = no_better_than(faces[key], as_one, why)
+        # Metres under a stray name are no face of their own.
+        if faces[key].lines and all(isinstance(each, Advance) for each in ordered[other].entries):
+            absorbed.add(other)
     return Ledger(book, [face for key, face in faces.items() if key not in absorbed], doubts)
 
 
@@ -151,8 +156,10 @@ def _history(entries: Sequence[AnyEntry], terms: FaceTerms, memory: Memory) -> H
     return put_in_order(entries, terms.now.design, stops)
 
 
-def _followed(face: OrderedFace, outside: list[Event], book: Book, memory: Memory) -> FaceState:
-    subject, inputs = ("follow", face.key), (face, outside)
+def _followed(
+    keys: tuple[FaceKey, ...], face: OrderedFace, outside: list[Event], book: Book, memory: Memory
+) -> FaceState:
+    subject, inputs = ("follow", *keys), (face, outside)
     return memory.recall(subject, inputs) or memory.keep(
         subject,
         inputs,
@@ -160,16 +167,15 @@ def _followed(face: OrderedFace, outside: list[Event], book: Book, memory: Memor
     )
 
 
-def _as_one(
-    face: OrderedFace, other: OrderedFace, outside: list[Event], book: Book, memory: Memory
-) -> FaceState | None:
+def _joined(face: OrderedFace, other: OrderedFace, memory: Memory) -> OrderedFace | None:
     """The face with the other name's entries among its own, if any of them could be."""
-    subject, inputs = ("as one", face.key, other.key), (face, other, outside)
+    subject, inputs = ("as one", face.key, other.key), (face, other)
     if (found := memory.recall(subject, inputs)) is None:
         found = []
         if strays := strays_of(other, face):
             memory.judge_together(_cases(strays, face.terms))
-            history = _history([*face.entries, *strays], face.terms, memory)
-            found = [follow_face(FaceFile(history, face.terms, outside, memory.judgement_of, book.issued))]
+            entries = [*face.entries, *strays]
+            history = _history(entries, face.terms, memory)
+            found = [OrderedFace(face.key, entries, face.terms, history, memory.judgement_of)]
         memory.keep(subject, inputs, found)
     return found[0] if found else None

@@ -86,7 +86,9 @@ def predict(
     """A prediction or a verification that is not in danger. ``doubts`` keep it from counting as clear."""
     assert isinstance(test.entry, FaceTest)
     previous, used = previous_cycle(state, test.entry)
-    state = replace(state, previous=_as_the_next_previous(state, previous, test.entry, doubts))
+    state = replace(
+        state, previous=_as_the_next_previous(previous, test.entry, state.where.distance - used, doubts)
+    )
     if isinstance(previous, WasInDanger):
         return _danger_is_checked_twice(state, previous, test.entry, doubts)
     if debt := debt_of(state.stage):
@@ -102,14 +104,16 @@ def predict(
 
 
 def _lead_asked(test: Judged) -> float | None:
-    """A sheet's lead is what was left after driving, if its own allowance could never have kept it."""
+    """A lead that is the holes' depth less the sheet's own allowance only restates that allowance.
+
+    So does one that is what was left after driving, if the allowance could never have kept it.
+    """
     stated, depth = test.entry.stated, test.coverage.deepest
-    if stated.lead and stated.allowance and stated.driven and depth:
-        left_over = (
-            abs(stated.driven + stated.lead - depth) < 0.05 and stated.allowance + stated.lead > depth + 0.05
-        )
-        return None if left_over else stated.lead
-    return stated.lead
+    if not (stated.lead and stated.allowance and depth):
+        return stated.lead
+    room = round(depth - stated.lead, 1)
+    worked_out = room == stated.allowance or room == stated.driven < stated.allowance
+    return None if worked_out else stated.lead
 
 
 def previous_cycle(state: State, test: FaceTest) -> tuple[Previous, float]:
@@ -121,15 +125,21 @@ def previous_cycle(state: State, test: FaceTest) -> tuple[Previous, float]:
     if not (isinstance(last, WasClear) and last.test and last.before):
         return last, 0.0
     driven = state.where.distance - last.at
-    if may_coincide(last.test.occasion, test.occasion) and (not driven or last.test.holes == test.holes):
-        return last.before, driven
-    return last, 0.0
+    same_readings, at_one_time = (
+        last.test.holes == test.holes,
+        may_coincide(last.test.occasion, test.occasion),
+    )
+    at_one_place = test.occasion.chainage and test.occasion.chainage == last.test.occasion.chainage
+    again = same_readings and (at_one_time or at_one_place) if driven else at_one_time
+    return (last.before, driven) if again else (last, 0.0)
 
 
-def _as_the_next_previous(state: State, previous: Previous, test: FaceTest, doubts: list[Notice]) -> Previous:
+def _as_the_next_previous(
+    previous: Previous, test: FaceTest, made_at: float, doubts: list[Notice]
+) -> Previous:
     if not doubts:
         before = replace(previous, before=None) if isinstance(previous, WasClear) else previous
-        return WasClear(test, before, state.where.distance)
+        return WasClear(test, before, made_at)
     if isinstance(previous, WasInDanger):
         return replace(previous, certain=False)
     message = say(

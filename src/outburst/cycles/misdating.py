@@ -5,7 +5,7 @@ from datetime import date
 
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.language import say
-from outburst.records.entries import Entry
+from outburst.records.entries import Advance, Entry
 from outburst.records.notices import Notice
 
 # Not statutory: the days within which a date, moved by whole years, falls in with a face's present work.
@@ -29,6 +29,19 @@ def misdated_danger(face: FaceState) -> Notice | None:
             )
             return Notice("danger_misplaced", "holds", message)
     return None
+
+
+def misdated_advance(face: FaceState) -> Notice | None:
+    """Metres that stand alone, a year before the face's work, would count against no test."""
+    if face.last is None or not isinstance(first := face.entries[0], Advance) or not first.metres:
+        return None
+    day, next_day = first.occasion.day, face.entries[1].occasion.day
+    if not (day and next_day and (next_day - day).days > NEARBY_DAYS and _slipped_a_year(first, face.lines)):
+        return None
+    message = say(
+        "The advance of {day} lies a year before this face's tests. Check its date.", day=first.title
+    )
+    return Notice("advance_misplaced", "holds", message)
 
 
 def _lies_ahead(danger: Entry, face: FaceState) -> bool:

@@ -11,6 +11,7 @@ from outburst.catalogue import lexicon
 from outburst.catalogue.spelling import plain
 from outburst.language import Text, say
 from outburst.records.entries import Entry
+from outburst.records.faces import Face
 from outburst.rules.book import seam_name
 from outburst.rules.design import FaceDesign
 
@@ -53,9 +54,16 @@ def face_name(written: str) -> str:
     )
 
 
-def first_names(designs: Sequence[FaceDesign]) -> dict[str, str]:
-    """Each declared spelling, with the first name of its face. A later design has the last word."""
-    return {face_name(name): face_name(each.names[0]) for each in designs for name in each.names}
+def first_names(listed: Sequence[FaceDesign], versions: Sequence[Face] = ()) -> dict[str, str]:
+    """Each spelling in a rule file or a set-up, with the first name of its face.
+
+    A face keeps a name that it once had, and the records under it, until another face declares that name.
+    """
+    latest = {each.number: each.design for each in versions}
+    spellings = [(each, each) for each in listed]
+    spellings += [(each.design, latest[each.number]) for each in versions]
+    spellings += [(each, each) for each in latest.values()]
+    return {face_name(name): face_name(face.names[0]) for each, face in spellings for name in each.names}
 
 
 def group_by_face(entries: Sequence[SomeEntry], names: dict[str, str]) -> dict[FaceKey, list[SomeEntry]]:
@@ -99,7 +107,8 @@ def like_names(keys: Sequence[FaceKey], declared: Collection[str]) -> Iterator[t
         for pattern in _digit_patterns(_digits(key.name)) if key.name else ():
             by_digits[pattern].append(key)
     groups = (group for group in by_digits.values() if len(group) <= MOST_ALIKE)
-    for one, other in dict.fromkeys(pair for group in groups for pair in combinations(group, 2)):
+    pairs = [*(pair for group in groups for pair in combinations(group, 2)), *_ending_alike(keys)]
+    for one, other in dict.fromkeys(pairs):
         apart = one.name != other.name and one.name in declared and other.name in declared
         if not apart and may_share_mine(one, other) and may_mean(one.name, other.name):
             yield one, other
@@ -109,6 +118,24 @@ def like_names(keys: Sequence[FaceKey], declared: Collection[str]) -> Iterator[t
                 yield one, other
 
 
+def _ending_alike(keys: Sequence[FaceKey]) -> Iterator[tuple[FaceKey, FaceKey]]:
+    by_name = defaultdict(list)
+    for key in keys:
+        by_name[key.name].append(key)
+    for key in keys:
+        yield from ((key, other) for ending in _endings(key.name) for other in by_name.get(ending, ()))
+
+
+@lru_cache(maxsize=4096)
+def _endings(name: str) -> list[str]:
+    """What is left of a name without one or more of its numbers.
+
+    >>> _endings("己15-21051运输巷")
+    ['21051运输巷', '运输巷']
+    """
+    return [name[found.end() :] for found in re.finditer(r"\d+\W*", name) if found.end() < len(name) - 1]
+
+
 def may_mean(one: str, other: str) -> bool:
     """By abridgement, or by a slip: one digit wrong, added or dropped, or two swapped."""
     slipped = bool(_digit_patterns(_digits(one)) & _digit_patterns(_digits(other)))
@@ -116,7 +143,9 @@ def may_mean(one: str, other: str) -> bool:
 
 
 def may_abridge(one: str, other: str) -> bool:
-    """运巷 abridges 运输巷, and no name at all abridges any."""
+    """21051运巷 and 运输巷 abridge 21051运输巷, and no name at all abridges any."""
+    if one in _endings(other) or other in _endings(one):
+        return True
     return not (one and other) or (_digits(one) == _digits(other) and _same_road(one, other))
 
 

@@ -1,5 +1,7 @@
 """What reaches a face from outside its own records: regional checks, and dangers at other faces."""
 
+import cmath
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,10 +50,25 @@ class OrderedFace:
     @cached_property
     def dangers(self) -> list[DangerNearby]:
         return [
-            DangerNearby(entry, point)
+            DangerNearby(entry, place)
             for entry, point in self.points.items()
             if not isinstance(entry, Advance) and any(each.regional == "owed" for each in self._judged(entry))
+            for place in dict.fromkeys([point, self._furthest(entry, point)])
         ]
+
+    def _furthest(self, entry: AnyEntry, point: complex) -> complex:
+        """An entry without a place of its own may lie as far on as the metres reported since the last one."""
+        bearing, entries, metres = self.terms.now.design.bearing, self.history.entries, 0.0
+        if bearing is None or entry.occasion.chainage or entry.occasion.position:
+            return point
+        for earlier in reversed(entries[: entries.index(entry)]):
+            total = self.history.totals.get(earlier.number, 0.0)
+            metres += (
+                earlier.metres if isinstance(earlier, Advance) else max(earlier.stated.driven or 0, total)
+            )
+            if earlier.occasion.chainage or earlier.occasion.position:
+                break
+        return point + cmath.rect(metres, math.radians(bearing))
 
     @cached_property
     def failed_verifications(self) -> list[FailureInRegion]:
@@ -80,10 +97,14 @@ class OrderedFace:
 
 
 def events_from_outside(
-    faces: Sequence[OrderedFace], checks: Sequence[RegionalCheck], names: Mapping[str, str]
+    faces: Sequence[OrderedFace],
+    joined: Sequence[OrderedFace],
+    checks: Sequence[RegionalCheck],
+    names: Mapping[str, str],
 ) -> dict[FaceKey, list[Event]]:
+    """``joined`` are faces with the entries of a name that may be theirs, which gives those a place."""
     ground = {face.key: list(_checked_ground(face, checks, names)) for face in faces}
-    endangered = [face for face in faces if face.dangers]
+    endangered = [face for face in (*faces, *joined) if face.dangers]
     verifying = any(face.terms.now.design.regime == "verification" for face in faces)
     failed = [face for face in faces if face.failed_verifications] if verifying else []
     events: dict[FaceKey, list[Event]] = {}
@@ -111,7 +132,7 @@ def _checked_ground(
 
 def _may_share_ground(face: OrderedFace, other: OrderedFace) -> bool:
     other_seam = face.seam and other.seam and face.seam != other.seam
-    return other is not face and not other_seam and may_share_mine(face.key, other.key)
+    return other.key != face.key and not other_seam and may_share_mine(face.key, other.key)
 
 
 def _within_reach(dangers: Sequence[DangerNearby], face: OrderedFace) -> list[DangerNearby]:

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise, permutations
+from itertools import combinations, groupby, pairwise, permutations
 from typing import Any
 
 from outburst.catalogue.spelling import plain
-from outburst.cycles.shifts import place_in_day
+from outburst.cycles.shifts import place_in_day, shift_key
 from outburst.records.entries import Advance, AnyEntry, Drilling, Entry
 from outburst.rules.design import FaceDesign
 
@@ -45,7 +45,9 @@ def put_in_order(entries: Sequence[AnyEntry], design: FaceDesign, stops: Callabl
     dated = sorted((entry for entry in listed if entry.occasion.day), key=_day)
     undated = [entry for entry in listed if not entry.occasion.day]
     declared = {"rises": 1, "falls": -1, None: 0}[design.chainage]
-    history.direction = declared or (_direction(dated, stops) if dated else 1)
+    history.direction = declared or (
+        _direction(dated, stops) or _from_the_opening(design, dated) if dated else 1
+    )
     if not dated:
         history.entries = undated
         history.unordered = set() if _listed_in_order(undated, history.direction) else set(undated)
@@ -82,6 +84,12 @@ def _direction(dated: Sequence[Entry], stops: Callable[[Entry], bool]) -> int:
     ]
     votes = sum((step > 0) - (step < 0) for step in steps)
     return (votes > 0) - (votes < 0)
+
+
+def _from_the_opening(design: FaceDesign, dated: Sequence[Entry]) -> int:
+    first, opened_at = dated[0].occasion.chainage, design.opening and design.opening.chainage
+    step = 0 if first is None or opened_at is None or first.datum else first.metres - opened_at
+    return (step > 0) - (step < 0)
 
 
 def step_between(before: Entry, after: Entry) -> float | None:
@@ -148,6 +156,16 @@ def _place_a_day(day: list[AnyEntry], shifts: Sequence[str], trusted: set[str], 
     history.unordered.update(others if tests else ())
     if not shifts and len(listings) == 1 and listings <= trusted and _listed_against_usual_order(tests):
         history.unordered.update(tests)
+    history.unordered.update(_across_midnight(tests))
+
+
+def _across_midnight(day: Sequence[Entry]) -> Iterator[Entry]:
+    """A night shift's small hours may bear the date on which it began, or be those of the night before."""
+    clocked = [each for each in day if each.occasion.hour and each.occasion.shift]
+    for one, other in combinations(clocked, 2):
+        apart = abs((one.occasion.hour or 0) - (other.occasion.hour or 0))
+        if apart > 12 and shift_key(one.occasion.shift) == shift_key(other.occasion.shift):
+            yield from (one, other)
 
 
 def _listed_against_usual_order(day: Sequence[Entry]) -> bool:

@@ -7,7 +7,6 @@ under those, and stands as the graver of the two leaves it.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import NamedTuple
 
 from msgspec import structs
 
@@ -19,14 +18,18 @@ from outburst.cycles.driving import (
     Driven,
     break_in_the_record,
     driven_after,
+    driven_after_danger,
+    driven_before,
     most_that_may_be_driven,
     overrun_of,
 )
 from outburst.cycles.judging import Judgement
 from outburst.cycles.lines import FaceState, LedgerLine, words_to_read
-from outburst.cycles.misdating import misdated_danger
+from outburst.cycles.local_cycle import debt_of
+from outburst.cycles.misdating import misdated_advance, misdated_danger
 from outburst.cycles.next_reaches import next_reaches
 from outburst.cycles.ordering import History
+from outburst.cycles.regional import short_of_a_failed_unit, short_of_failed_ground
 from outburst.cycles.states import (
     DECISIONS,
     CoveredGround,
@@ -72,26 +75,20 @@ class FaceFile:
     issued: Mapping[int, float]
 
 
-class Course(NamedTuple):
-    """One walk through a face's records."""
-
-    lines: list[LedgerLine]
-    observations: list[Sighting]
-    state: State
-    ruling: Ruling
-
-
 def follow_face(file: FaceFile) -> FaceState:
     terms, entries = file.terms, file.history.entries
     then: dict[Entry, Terms] = {entry: terms.then(entry) for entry in entries}
-    past = present = _walk(file, then)
+    past = present = _Walk(file, then)
     if any(each is not terms.now for each in then.values()):
-        present = _walk(file, then | dict.fromkeys(_under_todays_terms(entries, terms), terms.now))
+        present = _Walk(file, then | dict.fromkeys(_under_todays_terms(entries, terms), terms.now))
         _mark_what_has_changed(past.lines, present.lines)
     chances = next_reaches(line.judgement.greatest for line in past.lines)
     for line, chance in zip(past.lines, chances, strict=True):
         line.next_reaches = chance
     driven, where = past.lines[-1].driven if past.lines else None, past.state.where
+    ruling = graver(past.ruling, present.ruling)
+    if past.lines and 0 < ruling.advance < (past.lines[-1].now or past.lines[-1].ruling).advance:
+        past.lines[-1].now = ruling
     face = FaceState(
         name=terms.declared.design.names[0] if terms.declared else _first(entries, "face"),
         mine=_first(entries, "mine"),
@@ -100,13 +97,13 @@ def follow_face(file: FaceFile) -> FaceState:
         entries=list(entries),
         lines=past.lines,
         observations=past.observations,
-        ruling=unless_used_up(graver(past.ruling, present.ruling), driven),
+        ruling=unless_used_up(ruling, driven),
         driven=driven,
         direction=where.direction,
         chainage=where.chainage,
         structures=structures_ahead(where, terms.now.design),
     )
-    if doubt := _UNSETTLED if face.disputed else misdated_danger(face):
+    if doubt := _UNSETTLED if face.disputed else misdated_danger(face) or misdated_advance(face):
         face = held_by(face, doubt)
     if terms.declared and terms.declared.closed and face.decision in ("may_advance", "incomplete"):
         face.ruling = _CLOSED
@@ -146,11 +143,14 @@ def _first(entries: Sequence[Entry], label: str) -> str | None:
 
 
 def _under_todays_terms(entries: Sequence[Entry], terms: FaceTerms) -> Sequence[Entry]:
-    """Terms that name their first day reach back only to the two predictions that the face stands on."""
+    """Before their first day, terms reach only the two predictions that the face stands on."""
     predictions = [
         at for at, entry in enumerate(entries) if isinstance(entry, FaceTest) and entry.kind != "effect_check"
     ]
-    return entries[predictions[-2] :] if terms.dated and len(predictions) > 1 else entries
+    if terms.first_day is None or len(predictions) < 2:
+        return entries
+    since = [each for each in entries if (each.occasion.day or date.max) >= terms.first_day]
+    return [*since, *entries[predictions[-2] :]]
 
 
 def _mark_what_has_changed(past: Sequence[LedgerLine], present: Sequence[LedgerLine]) -> None:
@@ -161,40 +161,76 @@ def _mark_what_has_changed(past: Sequence[LedgerLine], present: Sequence[LedgerL
             line.now = today.ruling
 
 
-def _walk(file: FaceFile, terms_of: Mapping[Entry, Terms]) -> Course:
-    history, now = file.history, file.terms.now
-    (_, before), *stretches = _stretches(history.entries, [*file.terms.openings, *file.outside])
-    observations: list[Sighting] = []
+class _Walk:
+    """One walk through a face's records, each under the terms that are given for it."""
 
-    def meet(state: State, records: Sequence[Entry | Event]) -> State:
-        for record in records:
-            if isinstance(record, Observation):
-                observations.append(Sighting(record, file.judgement_of(record, terms_of[record])))
-                state = cycle.meet(state, observations[-1], terms_of[record])
-            elif not isinstance(record, Entry):
-                state = cycle.meet(state, record, now)
-        return state
+    def __init__(self, file: FaceFile, terms_of: Mapping[Entry, Terms]) -> None:
+        self._file, self._terms_of = file, terms_of
+        self.lines: list[LedgerLine] = []
+        self.observations: list[Sighting] = []
+        (_, before), *stretches = _stretches(file.history.entries, [*file.terms.openings, *file.outside])
+        tests = [test for test, _ in stretches if test]
+        self.state = self._tested = _opened(file.terms.openings, file.history, tests[0] if tests else None)
+        self._stood_at: Entry | None = None
+        for record in before:
+            self._meet(record)
+        for test, (_, between), following in zip(tests, stretches, [*tests[1:], None], strict=False):
+            self._follow_cycle(test, between, following)
+        since = stretches[-1][1] if stretches else before
+        self.ruling = _present(self.state, self._tested, self.lines, since, self.observations)
 
-    state = meet(_opened(file.terms.openings, history, stretches[0][0] if stretches else None), before)
-    lines: list[LedgerLine] = []
-    tested, stood = state, None
-    for at, (test, between) in enumerate(stretches):
-        assert test is not None
-        terms, following = terms_of[test], stretches[at + 1][0] if at + 1 < len(stretches) else None
-        judgement, coverage = file.judgement_of(test, terms), coverage_of(test, test.kind, terms)
+    def _follow_cycle(
+        self, test: FaceTest | Measures, between: Sequence[Entry | Event], following: Entry | None
+    ) -> None:
+        """Decide a test, and go on to the face's next one."""
+        terms, history = self._terms_of[test], self._file.history
+        judgement, coverage = self._file.judgement_of(test, terms), coverage_of(test, test.kind, terms)
         record = Judged(test, judgement, coverage, test not in history.unordered)
-        tested, ruling = cycle.step(state, record, terms)
+        self.state, ruling = cycle.step(self.state, record, terms)
+        self._tested, seen = self.state, len(self.observations)
         # A test without a chainage was made where the face last stood still.
-        place = test if test.occasion.chainage else stood or test
+        place = test if test.occasion.chainage else self._stood_at or test
         own = [each for each in between if isinstance(each, Entry)]
         driven = driven_after(test, place, own, following, ruling.advance or ruling.pending or 0, history)
-        lines.append(_line(record, ruling, driven, file.issued.get(test.number, 0.0), terms))
-        state = _driven_on(meet(tested, between), record, ruling, driven, following, terms)
-        stood = (
-            place if lines[-1].decision in ("measures", "regional_measures") and not driven.metres else None
-        )
-    since = stretches[-1][1] if stretches else before
-    return Course(lines, observations, state, _present(state, tested, lines, since, observations))
+        for each in between:
+            if isinstance(each, Observation):
+                self._drive_to(driven_before(place, own[: own.index(each) + 1], history), terms)
+            self._meet(each)
+        dangers = [each.entry for each in self.observations[seen:] if each.judgement.verdict == "danger"]
+        too_late = driven_after_danger(dangers[0], own) if dangers and debt_of(self.state.stage) else 0.0
+        line = _line(record, ruling, driven, too_late, self._file.issued.get(test.number, 0.0), terms)
+        self.lines.append(line)
+        self._drive_on(record, ruling, driven, following, terms)
+        stopped = line.decision in ("measures", "regional_measures") and not driven.metres
+        self._stood_at = place if stopped else None
+
+    def _meet(self, record: Entry | Event) -> None:
+        if isinstance(record, Observation):
+            terms = self._terms_of[record]
+            self.observations.append(Sighting(record, self._file.judgement_of(record, terms)))
+            self.state = cycle.meet(self.state, self.observations[-1], terms)
+        elif not isinstance(record, Entry):
+            self.state = cycle.meet(self.state, record, self._file.terms.now)
+
+    def _drive_to(self, metres: float, terms: Terms) -> None:
+        """``metres`` are from the last test."""
+        done = self.state.where.distance - self._tested.where.distance
+        self.state = cycle.drive(self.state, max(round(metres - done, 6), 0), terms)
+
+    def _drive_on(
+        self, record: Judged, ruling: Ruling, driven: Driven, following: Entry | None, terms: Terms
+    ) -> None:
+        """Where nothing is recorded, a face that could advance is taken to have done so."""
+        if driven.metres is not None or not following:
+            self._drive_to(driven.metres or 0.0, terms)
+        elif ruling.owed == "records" and not ruling.pending and isinstance(self.state.stage, Protected):
+            self.state = cycle.drive(self.state, None, terms)
+        else:
+            self._drive_to(ruling.advance or ruling.pending or 0.0, terms)
+        if why := break_in_the_record(record, driven):
+            self.state = cycle.lose_the_previous_cycle(self.state, why)
+        if driven.went_back:
+            self.state = cycle.drive(self.state, None, terms)
 
 
 def _stretches(
@@ -235,7 +271,8 @@ def _opened(openings: Sequence[Opening], history: History, first: FaceTest | Mea
     state = State(where=Whereabouts(history.direction or 1))
     opening = openings[-1] if openings else Opening()
     if opening.chainage is not None:
-        state = State(where=Whereabouts(history.direction or 1, chainage=Chainage(opening.chainage)))
+        opened_at = Chainage(opening.chainage)
+        state = State(where=Whereabouts(history.direction or 1, chainage=opened_at, on_plan=opened_at))
     if opening.result != "clear" or first is None:
         return state
     day, chainage = first.occasion.day, first.occasion.chainage
@@ -244,10 +281,17 @@ def _opened(openings: Sequence[Opening], history: History, first: FaceTest | Mea
     return state if later or (step or 0) > LONGEST_CYCLE else structs.replace(state, previous=WasClear())
 
 
-def _line(record: Judged, ruling: Ruling, driven: Driven, issued: float, terms: Terms) -> LedgerLine:
+def _line(
+    record: Judged, ruling: Ruling, driven: Driven, too_late: float, issued: float, terms: Terms
+) -> LedgerLine:
+    """``too_late`` are the metres that were driven after a danger had been seen."""
     test, remarks, overrun = record.entry, record.coverage.remarks, 0.0
     if driven.metres:
-        overrun, flagged = overrun_of(driven, most_that_may_be_driven(record, ruling, issued, terms), test)
+        most = most_that_may_be_driven(record, ruling, issued, terms)
+        overrun, flagged = overrun_of(driven, most if issued else min(most, driven.surely - too_late), test)
+        if too_late:
+            message = say("{driven} m were driven after a danger had been seen (Art. 76).", driven=too_late)
+            flagged += (Notice("driven_after_danger", "informs", message, "76"),)
         remarks += flagged
         if not flagged and ruling.owed != "nothing" and not ruling.pending and driven.metres > issued:
             message = say(
@@ -272,20 +316,6 @@ def _line(record: Judged, ruling: Ruling, driven: Driven, issued: float, terms: 
         driven=driven.metres,
         overrun=overrun,
     )
-
-
-def _driven_on(
-    state: State, record: Judged, ruling: Ruling, driven: Driven, following: Entry | None, terms: Terms
-) -> State:
-    """Where nothing is recorded, a face that could advance is taken to have done so before its next test."""
-    metres: float | None = driven.metres or 0.0
-    if driven.metres is None and following:
-        unproven = ruling.owed == "records" and not ruling.pending and isinstance(state.stage, Protected)
-        metres = None if unproven else ruling.advance or ruling.pending or 0.0
-    state = cycle.drive(state, metres, terms)
-    if why := break_in_the_record(record, driven):
-        state = cycle.lose_the_previous_cycle(state, why)
-    return cycle.drive(state, None, terms) if driven.went_back else state
 
 
 def _present(
@@ -325,8 +355,10 @@ def _bounds_since(
         yield Bound(
             keeping_the_lead("prediction", last.coverage.reach or 0, lead).metres, state.verification.why
         )
+    at_the_test = structs.replace(
+        state, where=structs.replace(tested.where, structure_at=state.where.structure_at)
+    )
     if state.where.structure_at != tested.where.structure_at:
-        from_the_test = structs.replace(
-            state.where, distance=tested.where.distance, chainage=tested.where.chainage
-        )
-        yield short_of_the_structure(structures_ahead(from_the_test, last.terms.design))
+        yield short_of_the_structure(structures_ahead(at_the_test.where, last.terms.design))
+    yield short_of_failed_ground(at_the_test)
+    yield short_of_a_failed_unit(at_the_test)

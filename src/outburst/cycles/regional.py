@@ -114,8 +114,32 @@ def a_regional_check_decides(state: State, ground: CoveredGround) -> State:
     state = replace(state, checks=(*state.checks, ground))
     since = date.max if isinstance(state.region, RegionOpen) else state.region.since
     if _clears(ground, state) and (ground.check.day or date.min) > since:
-        return replace(state, region=RegionOpen())
+        return replace(state, region=RegionOpen(state.where.distance + REGIONAL.radius.metres))
     return failed_ground_is_entered(state)
+
+
+def was_dangerous(state: State) -> bool:
+    """Art. 54, 70: a check lifts regional measures for its own ground, and not for the rest of the 100 m."""
+    end = state.region.dangerous_to if isinstance(state.region, RegionOpen) else None
+    return end is not None and state.where.distance < end
+
+
+def short_of_a_failed_unit(state: State) -> Bound | None:
+    """A face stops where a unit that failed begins, unless a later check covers that place."""
+    here, bounds = state.where.chainage, []
+    for at, ground in enumerate(state.checks):
+        for stretch in ground.stretches if here and ground.check.verdict == "danger" else ():
+            ends = [Chainage(end, stretch.datum) for end in (stretch.start, stretch.end) if end is not None]
+            ahead = min(((end.beyond(here) or 0) * state.where.direction for end in ends), default=0)
+            later = (each for each in state.checks[at:] if each.check.passed)
+            if ahead > 0 and not any(all(map(each.stretch_at, ends)) for each in later):
+                message = say(
+                    'The unit "{unit}", which failed its check, begins {metres} m ahead (Art. 58, 70).',
+                    unit=ground.check.unit,
+                    metres=round(ahead, 1),
+                )
+                bounds.append(Bound(ahead, Notice("failed_ground_ahead", "informs", message, "58, 70")))
+    return min(bounds, key=lambda bound: bound.metres, default=None)
 
 
 def failed_ground_is_entered(state: State) -> State:

@@ -146,7 +146,9 @@ Previous = NotKnown | WasInDanger | WasClear
 
 
 class RegionOpen(Struct, frozen=True):
-    """No regional measures are owed."""
+    """No regional measures are owed. Where they were, the ground needs a check up to ``dangerous_to``."""
+
+    dangerous_to: float | None = None
 
 
 class RegionInDoubt(Struct, frozen=True):
@@ -210,11 +212,15 @@ class Whereabouts(Struct, frozen=True):
     """``distance`` counts the metres since the face's first record, whether or not it has chainages.
 
     ``probed_to`` and ``structure_at`` are such distances too. ``direction`` is 1 where the chainage rises.
+    ``written`` is the last chainage that a record gave, with the distance at which it was first given.
+    ``on_plan`` is the chainage as the set-up counts it, which a change of survey point does not restart.
     """
 
     direction: int = 1
     distance: float = 0.0
     chainage: Chainage | None = None
+    written: tuple[Chainage, float] | None = None
+    on_plan: Chainage | None = None
     point: complex | None = None
     point_before: complex | None = None
     probed_to: float | None = None

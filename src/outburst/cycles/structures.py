@@ -28,12 +28,25 @@ def structures_ahead(where: Whereabouts, design: FaceDesign) -> list[StructureAh
     found = []
     if where.structure_at is not None and (distance := where.structure_at - where.distance) >= -AT_THE_FACE:
         found.append(StructureAhead(say("a structure"), round(distance, 3)))
-    for each in (design.structures or ()) if where.chainage else ():
+    for each in (design.structures or ()) if where.on_plan else ():
         ends = (each.chainage, each.chainage if each.end is None else each.end)
-        near, far = sorted((end - where.chainage.metres) * where.direction for end in ends)  # type: ignore[union-attr]
+        near, far = sorted((end - where.on_plan.metres) * where.direction for end in ends)  # type: ignore[union-attr]
         if far >= -AT_THE_FACE:
             found.append(StructureAhead(each.name or say("a structure"), round(near, 3), each.throw))
     return sorted(found, key=lambda structure: structure.distance)
+
+
+def structures_need_a_chainage(where: Whereabouts, design: FaceDesign) -> Bound | None:
+    if where.written or not design.structures:
+        return None
+    message = say("The set-up lists structures by chainage, and this face's tests give none. Give it.")
+    return Bound(0.0, Notice("chainage_unknown", "holds", message, "49"))
+
+
+def driven_into(where: Whereabouts, metres: float, design: FaceDesign) -> Notice | None:
+    """A face that has run past a structure owes the measures that it should have had there."""
+    entered = (each for each in structures_ahead(where, design) if 0 <= each.distance < metres - AT_THE_FACE)
+    return next(map(a_structure_calls_for_measures, entered), None)
 
 
 def ground_shown(before: Ground, entry: Entry, judgement: Judgement, met: list[StructureAhead]) -> Ground:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,15 +17,14 @@ from outburst.rules.design import FaceDesign, Opening
 
 
 class Edition(NamedTuple):
-    """Rules that hold from the day that they state or, without one, for entries numbered above ``after``."""
+    """Rules that hold for the entries numbered above ``after``, from the day that they state if any."""
 
     rules: Rulebook
     after: int = -1
 
     def holds_for(self, entry: Entry) -> bool:
-        if self.rules.holds_from:
-            return entry.occasion.day is None or entry.occasion.day >= self.rules.holds_from
-        return entry.number > self.after
+        day = entry.occasion.day or date.max
+        return entry.number > self.after and day >= (self.rules.holds_from or date.min)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +55,10 @@ class FaceTerms:
         return self._versions[-1] if self._versions else None
 
     @property
-    def dated(self) -> bool:
-        """Whether today's terms say from which day they hold."""
-        return bool(self.now.rules.holds_from or (self.declared and self.declared.holds_from))
+    def first_day(self) -> date | None:
+        """The day from which today's terms say that they hold."""
+        days = (self.now.rules.holds_from, self.declared and self.declared.holds_from)
+        return min(filter(None, days), default=None)
 
     @property
     def openings(self) -> list[Opening]:
@@ -88,8 +89,9 @@ _DEMANDS = {*LEADS, "regime", "verify_every", "probing", "structures"}
 
 
 def _holds_for(version: Face, entry: Entry) -> bool:
-    day = entry.occasion.day
-    return version.holds_from is None or day is None or day >= version.holds_from
+    if version.holds_from is None:
+        return entry.number > version.after
+    return (entry.occasion.day or date.max) >= version.holds_from
 
 
 def design_for(name: str, designs: Sequence[FaceDesign], declared: Face | None = None) -> FaceDesign:

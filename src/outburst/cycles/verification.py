@@ -77,9 +77,7 @@ def verify(state: State, test: Judged, ruling: Ruling, terms: Terms) -> tuple[St
     ruling = no_further_than(ruling, _short_of_the_probe(state, test, terms))
     if not state.checks:
         ruling = ruling._replace(notices=(*ruling.notices, _NO_CHECK))
-    return replace(state, verification=verified), no_further_than(
-        ruling, _inside_checked_ground(state, terms)
-    )
+    return replace(state, verification=verified), no_further_than(ruling, inside_checked_ground(state, terms))
 
 
 def _on_a_pair(every: float, apart: float, first: Entry) -> Ruling:
@@ -123,7 +121,7 @@ def _ground_here(state: State) -> CoveredGround | None:
     return next((each for each in passed if each.stretch_at(state.where.chainage)), None)
 
 
-def _inside_checked_ground(state: State, terms: Terms) -> Bound | None:
+def inside_checked_ground(state: State, terms: Terms) -> Bound | None:
     """A face stays inside the ground that has passed, and 20 m inside drained ground (Art. 64)."""
     if not state.checks:
         return None

@@ -154,6 +154,6 @@ def _since_the_latest_test(face: FaceState, lines: Sequence[LedgerLine]) -> list
 def _structures_at(face: FaceState, line: LedgerLine) -> list[StructureAhead]:
     test = line.test
     where = Whereabouts(
-        face.direction, chainage=test.occasion.chainage, structure_at=test.stated.structure_ahead
+        face.direction, on_plan=test.occasion.chainage, structure_at=test.stated.structure_ahead
     )
     return structures_ahead(where, line.terms.design)

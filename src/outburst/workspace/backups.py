@@ -17,6 +17,7 @@ from outburst.workspace.archives import FILE_NAME, RULE_FILE, archive_name, pack
 from outburst.workspace.database import Database, upgrade
 
 UNPACKED_MB = 20_000
+_LAST_FORM = "SELECT max(n) FROM (SELECT 0 AS n UNION SELECT number FROM forms UNION SELECT * FROM restores)"
 _LAYOUT = (
     "SELECT m.type, m.name, c.name FROM sqlite_master m LEFT JOIN pragma_table_info(m.name) c "
     "WHERE m.name NOT LIKE 'sqlite%' AND m.tbl_name NOT LIKE 'old%' ORDER BY 1, 2, 3"
@@ -47,6 +48,8 @@ def restore(database: Database, file: Upload | Path) -> str:
             ):
                 with replacing(folder / RULE_FILE) as rule_file:
                     rule_file.write(rules)
+            with new:
+                new.execute("INSERT INTO restores VALUES (?)", live.execute(_LAST_FORM).fetchone()[:])
             new.backup(live)
     return before.name
 

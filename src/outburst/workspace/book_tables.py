@@ -92,6 +92,7 @@ class Saved:
     replaced: dict[int, int] = field(default_factory=dict)
     forms: list[IssuedForm] = field(default_factory=list)
     editions: list[tuple[int, bytes]] = field(default_factory=list)
+    last_form_before_restore: int = 0
 
 
 def latest_stamp(connection: sqlite3.Connection) -> Stamp:
@@ -124,6 +125,7 @@ def saved_since(connection: sqlite3.Connection, after: int) -> Saved:
             for row in rows("number, test, version, metres, change FROM forms")
         ],
         [(after_entry, content) for after_entry, content in rows("after_entry, content FROM rule_editions")],
+        connection.execute("SELECT coalesce(max(last_form), 0) FROM restores").fetchone()[0],
     )
 
 

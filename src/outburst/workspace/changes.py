@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import takewhile
 from typing import Any, Literal
 
 from msgspec import structs
 
-from outburst.cycles.copies import corrected
+from outburst.cycles.copies import corrected, with_all_metres
+from outburst.cycles.lines import FaceState
 from outburst.cycles.matching import Known, Match, Outcome, match
 from outburst.cycles.naming import face_name
 from outburst.errors import ConflictError, InputError, NotFoundError
@@ -145,30 +147,35 @@ class Change:
             if not (rivals := lineage.rivals):
                 raise ConflictError(say("No imported version of this test waits to be settled."))
             chosen = rivals[-1] if right == "imported" else lineage.latest
-            self._add("entry", chosen.record, lineage.number, "saved", reason, chosen.file)
+            dropped = [] if right == "both" else [each.record for each in lineage.in_force]
+            self._add(
+                "entry", with_all_metres(chosen.record, dropped), lineage.number, "saved", reason, chosen.file
+            )
             for rival in rivals if right == "both" else ():
                 self._add("entry", rival.record, None, "saved", reason, rival.file)
 
     # The advance.
 
     def drive(self, number: int, metres: float, note: str = "", sent_id: str = "") -> None:
-        """Add to the advance after a face's latest test. One ``sent_id`` counts once."""
-        known = self.result
+        """Add to the advance after a face's latest test. The same metres and ``sent_id`` count once."""
+        known, sent_id = self.result, sent_id and f"{_short(sent_id)} {metres:g}"
         lineage, place = known.lineage(number), known.place(number)
         if sent_id and any(each.record.id == sent_id for each in known.totals.get(lineage.number, ())):
             return
         if place is None or place[1] != len(place[0].lines) - 1:
             raise ConflictError(say("This is no longer the face's latest test. Open the face again."))
-        face, line = place[0], place[0].lines[-1]
-        # The ledger adds the lines of an advance report itself, and they are in what it calls driven.
-        later = face.entries[face.entries.index(line.test) :]
-        reported = sum(each.metres for each in later if isinstance(each, Advance))
-        self._record_total(lineage, max((line.driven or 0) - reported, 0) + _metres(metres), note, sent_id)
+        recorded = max((place[0].lines[-1].driven or 0) - _reported_after(*place), 0)
+        self._record_total(lineage, recorded + _metres(metres), note, sent_id)
 
     def set_advance(self, number: int, total: float, reason: str) -> None:
         lineage = self.result.lineage(number)
-        self.result.place_or_refuse(number)
-        if _metres(total) < (stated := lineage.latest.record.stated.driven or 0):
+        reported = _reported_after(*self.result.place_or_refuse(number))
+        if _metres(total) < reported:
+            raise InputError(
+                say("Reports of advance record {metres} m. Withdraw one first.", metres=reported)
+            )
+        total = round(total - reported, 3)
+        if total < (stated := lineage.latest.record.stated.driven or 0):
             raise InputError(say("The test itself records {metres} m. Correct the test.", metres=stated))
         self._record_total(lineage, total, _given(reason) if total < self._total_after(lineage) else reason)
 
@@ -182,7 +189,7 @@ class Change:
             occasion=Occasion(),
             metres=round(total, 3),
             after=lineage.number,
-            id=_short(sent_id),
+            id=sent_id,
             simulated=simulated,
         )
         self._add("total", advance, reason=_short(note))
@@ -255,13 +262,7 @@ class Change:
             return self._add("face", face)
         lineage = self._on_shelf("face", face.number)
         _refuse_if_outdated(lineage, version)
-        # A name that is dropped would take its entries, and any danger among them, off the face.
-        used = {face_name(each.occasion.face or "") for each in self.result.in_force("entry", face.simulated)}
-        dropped = [name for name in lineage.latest.record.design.names if face_name(name) in used - names]
-        if dropped and not reason.strip():
-            raise InputError(
-                say('Records are saved under "{name}". Keep that name, or give the reason.', name=dropped[0])
-            )
+        face = structs.replace(face, after=self._last_version["entry"])
         return self._add("face", face, face.number, reason=_short(reason))
 
     def add_check(self, check: RegionalCheck) -> int:
@@ -337,6 +338,13 @@ class Change:
         self._waiting.files.append(file)
         self.evidence[file.number] = evidence
         return file.number
+
+
+def _reported_after(face: FaceState, at: int) -> float:
+    """The lines of advance reports up to the next test. The ledger adds them to a recorded total."""
+    later = face.entries[face.entries.index(face.lines[at].test) + 1 :]
+    between = takewhile(lambda each: not isinstance(each, Drilling), later)
+    return sum(each.metres for each in between if isinstance(each, Advance))
 
 
 def _refuse_if_outdated(lineage: Lineage, version: int | None) -> None:

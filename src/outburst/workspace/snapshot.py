@@ -16,6 +16,7 @@ from outburst.errors import NotFoundError
 from outburst.files import Upload
 from outburst.language import say
 from outburst.records.entries import Advance, AnyEntry, Observation
+from outburst.records.faces import Face
 from outburst.records.notices import Notice
 from outburst.rules import Rulebook, load_rules
 from outburst.workspace.archives import RULE_FILE
@@ -99,6 +100,7 @@ class Snapshot:
                 max(form.metres, new._issued.get(form.test, 0)),
                 form.number,
             )
+        new.last_form = max(new.last_form, saved.last_form_before_restore)
         if saved.versions or saved.editions or touched:
             new._ledgers = {}
         return new
@@ -179,14 +181,18 @@ class Snapshot:
 
     def names(self, simulated: bool) -> dict[str, str]:
         """Each declared spelling, with the first name of its face."""
-        return first_names([*self.rules.faces, *(each.design for each in self.in_force("face", simulated))])
+        return first_names(self.rules.faces, self._set_ups(simulated))
+
+    def _set_ups(self, simulated: bool) -> list[Face]:
+        """Every version of every face."""
+        versions = (version.record for each in self.shelves["face"].values() for version in each.versions)
+        return [each for each in versions if each.simulated == simulated]
 
     def ledger(self, simulated: bool = False) -> Ledger:
         """Of the real faces, or of the simulated ones. The two never mix."""
         if simulated not in self._ledgers:
             entries = [each for own in self._counted.values() for each in own if each.simulated == simulated]
-            versions = (version.record for each in self.shelves["face"].values() for version in each.versions)
-            faces = [each for each in versions if each.simulated == simulated]
+            faces = self._set_ups(simulated)
             book = Book(entries, self.editions, faces, self.in_force("check", simulated), self._issued)
             self._ledgers[simulated] = keep_ledger(book, self._memories[simulated])
         return self._ledgers[simulated]

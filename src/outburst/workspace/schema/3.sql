@@ -106,6 +106,9 @@ CREATE TABLE forms (
 );
 CREATE INDEX forms_by_change ON forms (change);
 
+-- The last form that was issued before each restore. Its paper is signed, so its number is not used again.
+CREATE TABLE restores (last_form INTEGER NOT NULL);
+
 -- Each decision that was no longer the saved one when the workspace came from schema 2.
 CREATE TABLE upgrade_changes (
     test INTEGER PRIMARY KEY,
