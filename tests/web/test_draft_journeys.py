@@ -74,7 +74,7 @@ def test_a_cancelled_job_leads_back_to_its_own_file_and_choices(visit, choose, s
     page.get_by_label("Direction: depth").select_option(label="free")
     held[0].continue_()
     expect(page.locator("#result")).to_contain_text("5 inputs")
-    page.get_by_label("SVM").uncheck()
+    page.get_by_role("checkbox", name="SVM").uncheck()
     page.get_by_role("button", name="Compare", exact=True).click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     job = page.url
@@ -92,4 +92,4 @@ def test_a_cancelled_job_leads_back_to_its_own_file_and_choices(visit, choose, s
     page.get_by_role("link", name="Back to the file").click()
     expect(page.locator("#result")).to_contain_text("5 inputs and 200 rows")
     expect(page.get_by_label("Direction: depth")).to_have_value("depth=0")
-    expect(page.get_by_label("SVM")).not_to_be_checked()
+    expect(page.get_by_role("checkbox", name="SVM")).not_to_be_checked()

@@ -76,7 +76,7 @@ def test_green_never_outlives_its_values(visit):
 
 
 def test_a_gbk_sheet_is_corrected_in_place_sorted_and_downloaded(visit, choose, tmp_path):
-    text = "工作面,瓦斯压力,测值甲,<b>粗</b>\n东一,300,4,=1+1\n<i>东二</i>,740,5,2\n东三,200,9,3\n"
+    text = "工作面,瓦斯压力,测值甲,<b>粗</b>\n东一,300,4,3\n<i>东二</i>,740,5,2\n东三,200,9,=1+1\n"
     (tmp_path / "五月.csv").write_bytes(text.encode("gbk"))
     page = visit("/sheet")
     choose(page, tmp_path / "五月.csv")

@@ -177,3 +177,11 @@ def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def test_a_row_cannot_name_one_that_does_not_exist(client):
+    with (
+        pytest.raises(InputError, match="FOREIGN KEY"),
+        client.app.state.outburst.database.transaction() as db,
+    ):
+        db.execute("INSERT INTO board_model VALUES (1, 'no such model')")

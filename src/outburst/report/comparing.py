@@ -254,7 +254,7 @@ def _alarm_notes(comparison: MethodComparison) -> list[Text]:
             )
         ]
     if target.quiet:
-        notes.append(say("This is the model alone. The warning of predict adds the range and the rules."))
+        notes.append(say("This is the model alone. A face's warning adds the range and the rules."))
     if RULES in comparison.scores:
         notes.append(
             say(
