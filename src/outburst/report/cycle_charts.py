@@ -38,7 +38,7 @@ def hole_sketch(
     layers = [layer("rect", data(x=[-BEHIND], x2=[0], y=[-half], y2=[half]), spans, color=GREY, opacity=0.45)]
     if allowed:
         ground = data(x=[0], x2=[allowed], y=[-half], y2=[half])
-        label = data(x=[allowed], y=[half], text=[f"{allowed:.1f} m"])
+        label = data(x=[allowed], y=[-half if longwall else half], text=[f"{allowed:.1f} m"])
         layers.append(layer("rect", ground, spans, color=GREEN, fillOpacity=0.15, stroke=GREEN))
         layers.append(
             layer(

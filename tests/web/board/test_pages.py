@@ -76,6 +76,15 @@ def test_the_advance_stops_short_of_a_structure_that_is_seen_ahead(client, bring
     assert state() == ("nothing", 4.0)
 
 
+def test_a_fault_ahead_is_not_at_the_face_but_a_precursor_beside_it_is(client, bring, quiet, state):
+    bring(quiet)
+    seen = {"what": "structure_ahead", "structure_ahead": "3", "date": "2024-03-03"}
+    client.post("/faces/3/observation", data=seen | {"notes": "断层"})
+    assert state() == ("nothing", 3.0)
+    client.post("/faces/3/observation", data=seen | {"notes": "断层，探孔喷孔"})
+    assert state() == ("regional_measures", 0.0)
+
+
 def test_a_remark_is_read_once_and_printed_with_its_reader(client, bring, quiet, rows_of, state):
     bring([*quiet, *rows_of(4, 121, notes="迎头情况与昨日不同")])
     assert "the face may advance 7.0 m" in client.get("/tests/4").text

@@ -126,9 +126,18 @@ def observe(state: Held, sent: Form, key: str) -> Response:
         seen = edited(
             blank, Grid({"face": face.name or "", "seam": blank.occasion.seam or "", **boxes}), state.rules
         )
-        # Words that are recorded as a precursor have had the gravest answer that reading could give them.
-        number = change.enter(structs.replace(seen, passages=()) if what == "precursors" else seen)
+        number = change.enter(_as_declared(seen, what))
     return RedirectResponse(f"/faces/{number}", 303)
+
+
+def _as_declared(seen: Observation, what: str) -> Observation:
+    """The observer has said what the words are about. Any other danger in them still counts."""
+    if what == "precursors":
+        return structs.replace(seen, passages=())
+    if what == "structure_ahead":
+        at_the_face = {name: state for name, state in seen.circumstances.items() if name != "structural_zone"}
+        return structs.replace(seen, circumstances=at_the_face)
+    return seen
 
 
 @router.post("/faces/{key}/reading")
