@@ -73,6 +73,9 @@ def decode(file: Upload, encoding: str | None = None) -> str:
 
 
 def encoding_of(content: bytes) -> str:
+    # Plain ASCII reads the same in every candidate but UTF-16, whose digits and commas hold NULs.
+    if content.isascii() and b"\0" not in content:
+        return "utf-8"
     # Any bytes are valid Windows-1252, so as a candidate it would win against a few Chinese characters.
     found = chardet.detect(
         content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
