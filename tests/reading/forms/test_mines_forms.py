@@ -144,7 +144,7 @@ def test_its_twin_with_one_reading_over_the_limit_gets_none(set_up, name, taught
     assert test["allowed_advance"] == 0
 
 
-@settings(max_examples=80, deadline=None)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(
     form=st.sampled_from(FORMS),
     row=st.integers(0, 45),
@@ -156,6 +156,7 @@ def test_its_twin_with_one_reading_over_the_limit_gets_none(set_up, name, taught
 @example(("ledger_with_paired_maxima", False), 2, 15, WAYS[2], WORDS[0])
 @example(("measures_above_the_check", False), 6, 3, WAYS[2], WORDS[0])
 @example(("measures_above_the_check", True), 3, 4, WAYS[3], WORDS[0])
+@example(("a_block_for_each_indicator", False), 0, 0, WAYS[5], WORDS[1])
 @example(("notice_in_prose", True), 4, 2, WAYS[0], WORDS[0])
 @example(("notice_in_prose", False), 4, 1, WAYS[1], WORDS[0])
 @example(("angle_and_dip_in_one_cell", False), 6, 2, WAYS[-1], WORDS[0])

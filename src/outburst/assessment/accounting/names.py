@@ -9,7 +9,7 @@ from outburst.catalogue import lexicon
 
 _LONGEST_WORD, _LONGEST_BODY = 4, 8
 _TOKEN = re.compile(r"[一-鿿]+|[^\W_一-鿿]+")
-_CLAUSE_END = re.compile(r"[,;。、():]| - ")
+_CLAUSE_END = re.compile(r"[,;。、():]| - |(?<=[一-鿿]) ")
 
 
 class ProperNoun(NamedTuple):

@@ -19,7 +19,7 @@ from outburst.rules.circumstances import CIRCUMSTANCES
 # The columns of names, each with the room that it has for a proper noun.
 NAMES = {
     "face": ProperNoun(4, 4),
-    "mine": ProperNoun(8, 8),
+    "mine": ProperNoun(8, 4),
     "seam": ProperNoun(3, 3),
     "evaluation_unit": ProperNoun(4, 4),
     "geological_unit": ProperNoun(4, 4),
