@@ -120,12 +120,12 @@ class Assessment:
 
     def worst_first(self, most: int | None = None) -> Ints:
         """The ``most`` gravest rows: by warning, forecast, verdict, and the reading nearest its limit."""
-        shares = [
-            np.where(each.rows, -each.comparison.margin / np.abs(each.comparison.limit).clip(1e-9), np.nan)
-            for each in self.margins
-            if each.comparison
-        ]
-        keys = [np.fmax.reduce([np.full(len(self.table), -np.inf), *shares]), self.verdicts.codes]
+        nearness = np.full(len(self.table), -np.inf)
+        for each in self.margins:
+            if each.comparison:
+                share = -each.comparison.margin / np.abs(each.comparison.limit).clip(1e-9)
+                np.fmax(nearness, share, out=nearness, where=each.rows)
+        keys = [nearness, self.verdicts.codes]
         if self.outlook and self.warnings is not None:
             signal = self.outlook.signal
             keys += [*([signal.chance] if signal else []), self.outlook.forecast.estimate, self.warnings]
