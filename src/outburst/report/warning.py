@@ -82,7 +82,7 @@ def _forecast_blocks(forecast: FaceForecast) -> Sequence[Block]:
         )
         sentences.append(sizing)
     rows = [_input_row(*pair, forecast) for pair in zip(model.card.inputs, forecast.inputs, strict=True)]
-    headers = [say("Input"), say("Value"), say("Taken from"), say("Measured on"), say("Age (days)")]
+    headers = [say("Indicator"), say("Value"), say("Taken from"), say("Measured on"), say("Age (days)")]
     caption = (
         say("What the model {id} is given. It was trained on SIMULATED records.", id=model.id)
         if model.card.provenance.simulated

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from outburst.catalogue import INDICATORS
-from outburst.cycles.lines import LedgerLine
+from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.states import Sighting
 from outburst.cycles.structures import StructureAhead
 from outburst.language import Text, say, show_reading
@@ -128,6 +128,12 @@ def signs_of_structures(ahead: Sequence[StructureAhead]) -> Iterator[Sign]:
         elif near or not place:
             message = say("{metres} m to go to {name}.", metres=round(each.distance, 1), name=each.name)
             yield Sign("structure_ahead", "amber" if near else "note", message, True)
+
+
+def signs_of_unplaced_structures(face: FaceState) -> Iterator[Sign]:
+    if face.lines and face.terms.design.structures and not face.chainage:
+        message = say("The set-up lists structures, but the face has no chainage, so one may lie just ahead.")
+        yield Sign("structure_ahead", "amber", message)
 
 
 def signs_of_sensors(standings: Sequence[Standing]) -> Iterator[Sign]:

@@ -66,6 +66,7 @@ class Warner:
                 *signs.signs_of_tests(face.lines),
                 *signs.signs_of_sightings(_since_the_latest_test(face, face.lines)),
                 *signs.signs_of_structures(face.structures),
+                *signs.signs_of_unplaced_structures(face),
                 *signs.signs_of_sensors(own),
                 *signs.signs_of_past_alarms(own, peaks),
             ]

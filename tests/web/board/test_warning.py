@@ -234,6 +234,14 @@ def test_a_column_of_distances_counts_down_to_a_structure():
     )
 
 
+def test_a_face_without_a_chainage_may_be_at_any_of_its_stretches_and_structures(mine, bring, rows_of):
+    stretches = {"values": MILD, "start": 0, "end": 500}, {"values": {"depth": 600}, "start": 500, "end": 600}
+    mine.set_up(*stretches, structures=[{"chainage": 400}])
+    bring(rows_of(1, None))
+    assert mine.face["forecast"]["inputs"]["depth"]["value"] == 600
+    assert (mine.face["warning"], mine.signs[0]) == ("amber", "structure_ahead")
+
+
 def test_an_outburst_is_learned_with_the_last_test_that_surely_came_before_it(mine, bring, rows_of):
     mine.set_up({"values": MILD, "date": "2024-02-01"}, {"values": GRAVE, "date": "2024-03-05"})
     bring([row for day in range(1, 6) for row in rows_of(day, 93 + 7 * day, k1=0.2 + day / 100)])
