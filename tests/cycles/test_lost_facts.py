@@ -138,4 +138,9 @@ def test_an_open_question_is_no_overrun_within_what_any_holes_could_allow(drill,
 def test_a_lead_that_was_left_after_driving_is_no_lead_to_keep(drill):
     stated = {"allowed_advance": 8, "advance": 7, "超前距": 3}
     assert drill.last(drill.test(1), drill.test(2, **stated))["overrun"] == 0
-    assert drill.last(drill.test(1), drill.test(2, **stated | {"allowed_advance": 7}))["overrun"] == 1
+    assert drill.last(drill.test(1), drill.test(2, **stated | {"allowed_advance": 6.5}))["overrun"] == 1
+
+
+@pytest.mark.parametrize(("stated", "allowed"), [(7, 7.0), (6.5, 6.0), (None, 6.0)])
+def test_a_lead_that_only_restates_the_sheets_allowance_is_not_taken_off_again(drill, stated, allowed):
+    assert drill.outcomes(drill.test(1), drill.test(2, lead=3, allowed_advance=stated))[-1] == allowed

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from outburst.files import Upload
 from outburst.assessment.site import Site
+from outburst.files import Upload
 from outburst.records.regional_checks import RegionalCheck, Stretch
 from outburst.rules import load_rules
 from outburst.workflows.ledger import ledger

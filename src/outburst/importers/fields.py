@@ -10,8 +10,13 @@ import polars as pl
 
 from outburst import __version__, catalogue
 from outburst.assessment.assess import Assessment
+from outburst.assessment.facts import fact_named_by, facts_in
 from outburst.assessment.reasons import UNMEASURED
+from outburst.catalogue import lexicon
+from outburst.catalogue.spelling import plain
 from outburst.importers.row_groups import RowGroups, listed
+from outburst.language import say
+from outburst.reading.grid import excerpt
 from outburst.reading.places import SHEET, row_numbers
 from outburst.reading.table import FACE_READINGS
 from outburst.records.chainages import Chainage, read_chainage
@@ -37,6 +42,7 @@ _JUDGED_AGAIN = UNMEASURED | {
     *("limit_reached", "limit_open", "below_limits", "looser_limit", "face_test_owed", "same_face"),
     *("stated_limit", "to_read", "unreadable_reading", "quoted_reading"),
 }
+_METRES = ("advance", "allowed_advance", "remaining_advance", "lead", "structure_ahead")
 # These only quote the words that gave a circumstance.
 _QUOTING = ("written", "happened")
 
@@ -204,7 +210,24 @@ def flaws(assessment: Assessment, groups: RowGroups) -> list[tuple[Notice, ...]]
                     reason.code, "informs" if reason.code in _QUOTING else "holds", reason.at(row).message
                 ).written_out()
             found[groups.of_row[row]] += (notices[quote],)
+    for row, notice in _unreadable_metres(assessment):
+        found[groups.of_row[row]] += (notice,)
     return found
+
+
+def _unreadable_metres(assessment: Assessment) -> Iterator[tuple[int, Notice]]:
+    """Metres such as 2+1 or 三米 must be corrected: to call them harmless would count them as none."""
+    numeral = lexicon.pattern("text.numeral")
+    for column in (column for key in _METRES for column in assessment.table.find_all(key)):
+        rows = np.flatnonzero(column.unreadable) if fact_named_by(column.header, column.key) else ()
+        for row, cell in ((int(at), plain(column.text[int(at)])) for at in rows):
+            if numeral.search(cell) and not facts_in(cell):
+                message = say(
+                    '{name} cannot be read: "{written}". Correct it to a number of metres.',
+                    name=column.header,
+                    written=excerpt(cell),
+                )
+                yield row, Notice("unreadable_metres", "holds", message).written_out()
 
 
 def passages(

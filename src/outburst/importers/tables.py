@@ -165,6 +165,7 @@ def _tidied(entries: Sequence[AnyEntry]) -> list[AnyEntry]:
         before = kept[-1] if kept else None
         if isinstance(before, Drilling) and isinstance(entry, Drilling) and before.occasion == entry.occasion:
             if _is_told_again(before, entry):
+                kept[-1] = before if before.holes else _with_count_of(before, entry)
                 continue
             if before.source.sheet == entry.source.sheet and _step(before) < _step(entry):
                 kept[-1] = _without_the_advance_of(before, entry)
@@ -191,6 +192,11 @@ def _is_told_again(before: FaceTest | Measures, entry: FaceTest | Measures) -> b
     if in_words and bare and {hole.length for hole in entry.holes} <= {hole.length for hole in before.holes}:
         return True
     return before.source.sheet != entry.source.sheet and content_of(before) == content_of(entry)
+
+
+def _with_count_of(entry: Any, told: Drilling) -> Any:
+    count = entry.stated.hole_count or told.stated.hole_count
+    return structs.replace(entry, stated=structs.replace(entry.stated, hole_count=count))
 
 
 def _without_the_advance_of(entry: Any, later: Drilling) -> Any:

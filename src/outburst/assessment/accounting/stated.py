@@ -9,7 +9,7 @@ from outburst.arrays import Floats
 from outburst.assessment.accounting.account import Account
 from outburst.assessment.accounting.texts import Written
 from outburst.assessment.facts import CAUTIOUS, WORDS, Facts, fact_named_by
-from outburst.catalogue import INDICATORS
+from outburst.catalogue import INDICATORS, lexicon
 from outburst.reading import Table
 
 # Under a table of several tests, these tell how things stand after the last.
@@ -41,7 +41,15 @@ def stated_facts(table: Table, texts: Sequence[Written], account: Account) -> Fa
             figures[fact] = CAUTIOUS[fact](figures[fact], column.values)
         elif fact:
             named[fact] = column.labels().fill_null(named[fact])
+    figures["advance"] = _with_all_shifts(figures["advance"], table)
     return Facts(**figures, **named, limits=_stated_limits(len(table), account), quoted=account.quoted)  # type: ignore[arg-type]
+
+
+def _with_all_shifts(advance: Floats, table: Table) -> Floats:
+    """A day's report may have a column for each shift."""
+    of_a_shift = lexicon.pattern("labels.of_one_shift")
+    shifts = [each.values for each in table.find_all("advance") if of_a_shift.search(each.header)]
+    return np.maximum(advance, np.nansum(shifts, axis=0)) if shifts else advance
 
 
 def _stated_limits(count: int, account: Account) -> dict[str, Floats]:
