@@ -46,7 +46,11 @@ class Oracle:
         return "regional_measures" if self.regional else answer
 
     def prediction(self, event, danger):
-        previous, self.previous, self.checks_since_prediction = self.previous, "danger" if danger else "clear", 0
+        previous, self.previous, self.checks_since_prediction = (
+            self.previous,
+            "danger" if danger else "clear",
+            0,
+        )
         before, self.last_verification = self.last_verification, None
         if danger:
             self.every, self.owes, self.measures = None, "measures", None  # Art. 74, 76
@@ -77,7 +81,9 @@ class Oracle:
         if not wide or event.depth > max(each.depth for each in self.measures) - gone + 1e-9:  # Art. 114
             return "incomplete"
         self.checks_since_prediction += 1
-        self.previous = None if self.checks_since_prediction > 1 and self.previous == "clear" else self.previous
+        self.previous = (
+            None if self.checks_since_prediction > 1 and self.previous == "clear" else self.previous
+        )
         reach = min(each.depth * math.cos(math.radians(each.angle)) for each in self.measures) - gone
         metres = min(down(reach - 5), down(event.depth * math.cos(math.radians(event.angle)) - 2))
         self.owes, self.measures = (None, self.measures) if metres else ("measures", None)
@@ -97,24 +103,42 @@ def history(rng, every):
         kind = "drilling" if kind == "effect_check" and not oracle.measures else kind
         depth = rng.choice([12, 15, 20]) if kind == "drilling" else rng.choice([8, 9, 10, 11])
         tested = kind != "drilling"
-        event = Event(kind, chainage, depth, rng.choice([20, 25, 30, 35]), tested and rng.random() < 0.12, tested and rng.random() < 0.01)
+        event = Event(
+            kind,
+            chainage,
+            depth,
+            rng.choice([20, 25, 30, 35]),
+            tested and rng.random() < 0.12,
+            tested and rng.random() < 0.01,
+        )
         try:
             answers.append(answer := oracle.decide(event))
         except LookupError:
             break
         events.append(event)
         allowed = answer if isinstance(answer, float) else 0
-        chainage = round(chainage + (rng.choice([allowed, allowed, allowed / 2]) if rng.random() < 0.93 else 13), 2)
+        chainage = round(
+            chainage + (rng.choice([allowed, allowed, allowed / 2]) if rng.random() < 0.93 else 13), 2
+        )
     return events, answers
 
 
 def entry_of(event, day):
     occasion = Occasion(face="A", day=date(2024, 1, 1) + timedelta(day), chainage=Chainage(event.chainage))
-    readings = () if event.kind == "drilling" else (Readings("k1", (None,), (0.5 if event.danger else 0.2,)), Readings("cuttings", (None,), (3.0,)))
-    holes = tuple(Hole(str(side + 2), event.depth, side * event.angle, 0, readings, maxima=bool(readings)) for side in (-1, 0, 1))
+    readings = (
+        ()
+        if event.kind == "drilling"
+        else (Readings("k1", (None,), (0.5 if event.danger else 0.2,)), Readings("cuttings", (None,), (3.0,)))
+    )
+    holes = tuple(
+        Hole(str(side + 2), event.depth, side * event.angle, 0, readings, maxima=bool(readings))
+        for side in (-1, 0, 1)
+    )
     if event.kind == "drilling":
         return Measures(occasion=occasion, holes=holes)
-    return FaceTest(kind=event.kind, occasion=occasion, holes=holes, circumstances={"precursors": event.precursor})
+    return FaceTest(
+        kind=event.kind, occasion=occasion, holes=holes, circumstances={"precursors": event.precursor}
+    )
 
 
 @pytest.mark.parametrize("every", [None, 30, 50])
@@ -123,7 +147,9 @@ def test_the_ledger_agrees_with_the_oracle(every):
     faces, rng, seen = [Face(design=design)] if every else [], random.Random(every), set()
     for _ in range(150):
         events, answers = history(rng, every)
-        book = Book([entry_of(event, day) for day, event in enumerate(events)], [Edition(load_rules())], faces)
+        book = Book(
+            [entry_of(event, day) for day, event in enumerate(events)], [Edition(load_rules())], faces
+        )
         lines = keep_ledger(book).faces[0].lines
         assert [line.allowed_advance or line.decision for line in lines] == answers, events
         seen |= {answer if isinstance(answer, str) else answer > 10 for answer in answers}

@@ -184,7 +184,9 @@ def test_a_sheet_that_allows_nothing_where_measures_are_owed_agrees(drill):
 def test_no_single_residual_reading_lifts_regional_measures(drill):
     start = drill.test(1), drill.test(2, precursors="喷孔"), drill.measures(3), drill.check(4)
     residual = [{"face": "21051运输巷", "date": "2024-03-20", "kind": "effect_check", "残余瓦斯含量": 5.0}]
-    assert set(drill.outcomes(*start, residual, drill.measures(21), drill.check(22))[1:]) == {"regional_measures"}
+    assert set(drill.outcomes(*start, residual, drill.measures(21), drill.check(22))[1:]) == {
+        "regional_measures"
+    }
 
 
 def test_a_structural_zone_needs_measures_whatever_the_readings(drill):

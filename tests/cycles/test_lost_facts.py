@@ -69,11 +69,15 @@ def test_what_an_advance_row_tells_of_counts(header, cell, owed):
 
 @pytest.mark.parametrize("name", ["", "21051", "21501运输巷", "21057运输巷", "2105运输巷"])
 def test_metres_under_a_stray_name_count_against_the_face_that_it_could_mean(name):
-    assert standing("two_clear_tests", report(f"face,date,advance\n{name},2024-03-03,5\n")) == {FACE: ("nothing", 2.0, 0)}
+    assert standing("two_clear_tests", report(f"face,date,advance\n{name},2024-03-03,5\n")) == {
+        FACE: ("nothing", 2.0, 0)
+    }
 
 
 def test_equal_advances_in_two_reports_are_two():
-    morning, evening = (report(f"face,date,advance\n{FACE},2024-03-03,3\n", name) for name in ("a.csv", "b.csv"))
+    morning, evening = (
+        report(f"face,date,advance\n{FACE},2024-03-03,3\n", name) for name in ("a.csv", "b.csv")
+    )
     assert standing("two_clear_tests", morning, evening)[FACE] == ("nothing", 1.0, 0)
 
 
@@ -91,7 +95,14 @@ def test_faces_that_are_tested_side_by_side_are_two_however_alike_their_numbers(
 
 
 def test_a_danger_a_year_off_is_not_lifted_by_measures_that_came_before_it(drill):
-    history = drill.danger(1), drill.measures(2), drill.check(3), drill.test(4), drill.measures(5), drill.check(6)
+    history = (
+        drill.danger(1),
+        drill.measures(2),
+        drill.check(3),
+        drill.test(4),
+        drill.measures(5),
+        drill.check(6),
+    )
     slipped = drill.danger(None, date="2023-03-08")
     assert drill.ledger(*history, drill.test(7))["faces"][0]["remaining"] == 7.0
     assert drill.ledger(*history, drill.test(7), slipped)["faces"][0]["reason_codes"] == ["danger_misplaced"]
@@ -102,7 +113,10 @@ def test_a_test_entered_twice_is_not_its_own_previous_cycle(drill, sheet):
 
     for k1 in (0.2, 0.25):
         rows = drill.test(1, chainage=100), drill.test(1, k1=k1)
-        files = [sheet(pl.DataFrame(each, infer_schema_length=None).write_csv(), f"{at}.csv") for at, each in enumerate(rows)]
+        files = [
+            sheet(pl.DataFrame(each, infer_schema_length=None).write_csv(), f"{at}.csv")
+            for at, each in enumerate(rows)
+        ]
         assert standing(*files)[FACE][:2] == ("records", 0)
 
 
@@ -131,7 +145,11 @@ def test_one_code_confirms_the_words_that_were_shown_and_no_others(drill):
 @pytest.mark.parametrize(("driven", "overrun"), [(8, 0), (9, 1)])
 def test_an_open_question_is_no_overrun_within_what_any_holes_could_allow(drill, driven, overrun):
     assert drill.last(drill.test(1, notes="煤壁有点怪", advance=driven))["overrun"] == overrun
-    unproven = drill.danger(1), drill.measures(2, dip=None, notes="煤壁有点怪"), drill.check(3, holes=[(10, 0)])
+    unproven = (
+        drill.danger(1),
+        drill.measures(2, dip=None, notes="煤壁有点怪"),
+        drill.check(3, holes=[(10, 0)]),
+    )
     assert drill.last(*unproven, drill.test(4, advance=driven))["overrun"] == overrun
 
 

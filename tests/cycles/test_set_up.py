@@ -11,7 +11,10 @@ CASES = Path(__file__).parent / "cases"
 HEAD = 'format = 2\nedition = "mine"\nsource = "order 7"\napproved_by = "chief engineer"\n'
 CLEAR = '[[faces]]\nopening = { result = "clear" }\n'
 FAN = "measures = [{}]\n".format(
-    ", ".join(f"{{ depth = {depth}, angle = {angle}, dip = 0 }}" for depth, angle in [(15, 0), (15, 20), (15, -20), (7, 50), (7, -50)])
+    ", ".join(
+        f"{{ depth = {depth}, angle = {angle}, dip = 0 }}"
+        for depth, angle in [(15, 0), (15, 20), (15, -20), (7, 50), (7, -50)]
+    )
 )
 
 
@@ -35,7 +38,9 @@ def ledger_of(*names, rules=""):
     ],
 )
 def test_the_opening_is_the_previous_cycle_of_the_first_test(drill, opening, outcome):
-    assert drill.outcomes(drill.test(2, chainage=100), rules=f"[[faces]]\nopening = {{ {opening} }}") == [outcome]
+    assert drill.outcomes(drill.test(2, chainage=100), rules=f"[[faces]]\nopening = {{ {opening} }}") == [
+        outcome
+    ]
 
 
 def test_an_opening_clears_nothing_that_the_records_show(drill):
@@ -63,10 +68,15 @@ def test_measures_of_several_shifts_cover_the_ground_together(drill):
     assert drill.outcomes(drill.danger(1), left, right, drill.check(4))[-1] == 6.2
 
 
-@pytest.mark.parametrize(("throw", "thickness", "outcome"), [(1.5, 2, 4.2), (2.5, 2, "incomplete"), (6, None, "incomplete")])
+@pytest.mark.parametrize(
+    ("throw", "thickness", "outcome"), [(1.5, 2, 4.2), (2.5, 2, "incomplete"), (6, None, "incomplete")]
+)
 def test_a_throw_greater_than_the_seam_gets_no_distance(drill, throw, thickness, outcome):
     tests = drill.test(1, structural_zone="是", fault_throw=throw), drill.measures(2), drill.check(3)
-    assert drill.outcomes(*tests, rules=f"[[faces]]\nthickness = {thickness}" if thickness else None)[-1] == outcome
+    assert (
+        drill.outcomes(*tests, rules=f"[[faces]]\nthickness = {thickness}" if thickness else None)[-1]
+        == outcome
+    )
 
 
 def test_a_precursor_stops_the_face_next_door_and_leaves_earlier_work_lawful():
@@ -77,7 +87,12 @@ def test_a_precursor_stops_the_face_next_door_and_leaves_earlier_work_lawful():
 
 @pytest.mark.parametrize(
     ("x", "y", "expected"),
-    [(0, 100, ("regional_measures", 0)), (103, 0, ("regional_measures", 0)), (-103, 0, ("nothing", 3.0)), (0, 300, ("nothing", 7.0))],
+    [
+        (0, 100, ("regional_measures", 0)),
+        (103, 0, ("regional_measures", 0)),
+        (-103, 0, ("nothing", 3.0)),
+        (0, 300, ("nothing", 7.0)),
+    ],
 )
 def test_start_bearing_and_chainage_place_a_face(drill, x, y, expected):
     """Both faces run north. The precursor is at the origin, and the other face is last tested at (x, y).
@@ -88,7 +103,9 @@ def test_start_bearing_and_chainage_place_a_face(drill, x, y, expected):
     rules += '[[faces]]\nnames = ["1101回风巷"]\nstart = { x = 0, y = 0, chainage = 50 }\n'
     rules += f'[[faces]]\nnames = ["21051运输巷"]\nstart = {{ x = {x}, y = {y}, chainage = 107 }}\n'
     precursor = drill.test(2, face="1101回风巷", chainage=50, precursors="喷孔")
-    face = drill.ledger(drill.test(1, chainage=100), drill.test(3, chainage=107), precursor, rules=rules)["faces"][0]
+    face = drill.ledger(drill.test(1, chainage=100), drill.test(3, chainage=107), precursor, rules=rules)[
+        "faces"
+    ][0]
     assert (face["owed"], face["remaining"]) == expected
 
 
@@ -97,7 +114,9 @@ def test_an_advance_stops_at_a_known_structure_and_crosses_it_under_the_longer_l
     tests = [drill.test(1, chainage=100), drill.test(2, chainage=107), drill.test(3, chainage=111)]
     tests += [drill.measures(4, chainage=111), drill.check(5, chainage=111)]
     assert drill.outcomes(*tests, rules=rules) == [7.0, 4.0, "measures", "measures", 4.2]
-    assert drill.ledger(tests[0], rules=rules)["faces"][0]["structures_ahead"] == [{"name": "F3", "distance": 11}]
+    assert drill.ledger(tests[0], rules=rules)["faces"][0]["structures_ahead"] == [
+        {"name": "F3", "distance": 11}
+    ]
 
 
 def test_a_column_counts_down_to_a_structure_and_is_remembered(drill):

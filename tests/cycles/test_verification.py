@@ -15,7 +15,9 @@ VERIFYING = '[[faces]]\nregime = "verification"\nprobing = "geophysics"\n'
 
 
 def at(drill, *chainages, **cells):
-    return [drill.test(day, "verification", chainage=metres, **cells) for day, metres in enumerate(chainages, 1)]
+    return [
+        drill.test(day, "verification", chainage=metres, **cells) for day, metres in enumerate(chainages, 1)
+    ]
 
 
 def test_a_face_goes_to_its_second_last_verification_plus_the_interval(drill):
@@ -44,7 +46,9 @@ def test_one_failure_puts_the_region_under_the_local_cycle(drill):
     assert drill.ledger(*tests, rules=VERIFYING)["faces"][0]["remaining"] == 7.0
     later = drill.test(4, "verification", chainage=13)
     assert drill.outcomes(*tests, later, rules=VERIFYING)[-1] == 7.0
-    apart = '[[faces]]\nnames = ["1101回风巷"]\nregion = "A"\n[[faces]]\nnames = ["21051运输巷"]\nregion = "B"'
+    apart = (
+        '[[faces]]\nnames = ["1101回风巷"]\nregion = "A"\n[[faces]]\nnames = ["21051运输巷"]\nregion = "B"'
+    )
     assert drill.ledger(*tests, rules=VERIFYING + apart)["faces"][0]["remaining"] == 24.0
 
 
@@ -61,7 +65,13 @@ def test_one_failure_puts_the_region_under_the_local_cycle(drill):
 )
 def test_the_advance_stays_inside_the_ground_that_has_passed(drill, layout, stretches, remaining):
     checks = [
-        RegionalCheck(unit=str(ends), day=date(2024, 2, 1), verdict="below_limits", layout=layout, stretches=(Stretch("21051运输巷", *ends),))
+        RegionalCheck(
+            unit=str(ends),
+            day=date(2024, 2, 1),
+            verdict="below_limits",
+            layout=layout,
+            stretches=(Stretch("21051运输巷", *ends),),
+        )
         for ends in stretches
     ]
     rules = load_rules(Upload("mine.toml", (HEAD + VERIFYING + "verify_every = 50").encode()))
