@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -62,7 +63,10 @@ class LedgerOfFiles:
         """A model with an input that records do not keep warns from the sheets alone."""
         inputs = self.model.card.inputs if self.model else ()
         from_sheet = any(not each.key or each.labels or each.key == SLOPE for each in inputs)
-        return Warner(self.ledger, None if from_sheet else self.model, alarm_at=self.alarm_at)
+        # Ages count to the sheets' last day, so that the same files give the same result tomorrow.
+        days = (each.occasion.day for each in self.ledger.book.entries)
+        clock = datetime.combine(max(filter(None, days), default=date.today()), time.max)
+        return Warner(self.ledger, None if from_sheet else self.model, alarm_at=self.alarm_at, clock=clock)
 
     @cached_property
     def warnings(self) -> dict[FaceState, FaceWarning]:

@@ -226,6 +226,22 @@ def test_readings_that_climb_are_a_sign_without_any_model(readings, signs):
     assert face.get("warning") != "green"
 
 
+def test_the_ledger_of_files_takes_its_inputs_from_the_rule_file(quiet, model_file, tmp_path):
+    values = ", ".join(f"{key} = {value}" for key, value in GRAVE.items())
+    (tmp_path / "mine.toml").write_text(
+        'format = 2\nedition = "a"\nsource = "b"\napproved_by = "c"\n[[faces]]\n'
+        f"geology = [{{ date = 2024-03-02, values = {{ {values} }} }}]"
+    )
+    found = ledger(quiet, model=model_file, rules=tmp_path / "mine.toml").to_json()
+    assert [each["warning"] for each in found["tests"]] == ["amber", "red", "red"]
+    (face,) = found["faces"]
+    assert (face["warning"], face["remaining"], face["forecast"]["inputs"]["depth"]["age_days"]) == (
+        "red",
+        7.0,
+        1,
+    )
+
+
 def test_a_column_of_distances_counts_down_to_a_structure():
     (face,) = ledger(Path(__file__).parents[2] / "cycles/cases/fault_ahead.csv").to_json()["faces"]
     assert (face["warning"], [each["message"] for each in face["signs"]]) == (
