@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 from starlette.responses import Response
 
 from outburst.errors import InputError
@@ -70,15 +70,19 @@ class Withdrawal(Struct, forbid_unknown_fields=True):
     by: Name = ""
 
 
+class SavedCheck(RegionalCheck, frozen=True, kw_only=True, omit_defaults=False):
+    """A unit as the book holds it, with every field."""
+
+
 class SavedChecks(Struct):
-    checks: list[RegionalCheck]
+    checks: list[SavedCheck]
     left_out: Annotated[list[str], Meta(description="Why each of a sheet's other units was not saved.")] = []
 
 
 @router.get("", openapi_extra=typed(SavedChecks))
 def saved_checks(state: Held, simulated: bool = False) -> Response:
     """The regional checks that stand in the workspace's book."""
-    return as_json(SavedChecks(state.book.snapshot().in_force("check", simulated)))
+    return _answer(state.book.snapshot().in_force("check", simulated))
 
 
 @router.post("", openapi_extra=typed(SavedChecks, bodies(SavingQuery, "events", rules=False)))
@@ -88,7 +92,8 @@ def save_checks(state: Held, sent: Form) -> Response:
     table = query.site(state.rules).reading(query.reading()).read(data)
     region = conclude_with_the_book(state, query, table, sent.files.get("events"), state.chosen_model(query))
     numbers, left_out = save_units(state, region, query.by)
-    return _answer(state, numbers, left_out)
+    shelf = state.book.snapshot().shelves["check"]
+    return _answer([shelf[each].latest.record for each in numbers], left_out)
 
 
 @router.post("/{number}/withdrawal", openapi_extra=typed(SavedChecks, {"application/json": Withdrawal}))
@@ -100,6 +105,6 @@ def withdraw_check(state: Held, sent: Form, number: int) -> Response:
     return saved_checks(state, change.result.shelves["check"][number].latest.record.simulated)
 
 
-def _answer(state: ServerState, numbers: Sequence[int], left_out: Sequence[Any]) -> Response:
-    shelf = state.book.snapshot().shelves["check"]
-    return as_json(SavedChecks([shelf[each].latest.record for each in numbers], list(map(str, left_out))))
+def _answer(checks: Sequence[RegionalCheck], left_out: Sequence[Message] = ()) -> Response:
+    saved = [SavedCheck(**structs.asdict(check)) for check in checks]
+    return as_json(SavedChecks(saved, list(map(str, left_out))))
