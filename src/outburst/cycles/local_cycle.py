@@ -112,7 +112,7 @@ def _lead_asked(test: Judged) -> float | None:
     if not (stated.lead and stated.allowance and depth):
         return stated.lead
     room = round(depth - stated.lead, 1)
-    worked_out = room == stated.allowance or room == stated.driven < stated.allowance
+    worked_out = room == stated.allowance or (room == stated.driven and room < stated.allowance)
     return None if worked_out else stated.lead
 
 

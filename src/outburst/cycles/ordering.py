@@ -87,7 +87,7 @@ def _direction(dated: Sequence[Entry], stops: Callable[[Entry], bool]) -> int:
 
 
 def _from_the_opening(design: FaceDesign, dated: Sequence[Entry]) -> int:
-    first, opened_at = dated[0].occasion.chainage, design.opening and design.opening.chainage
+    first, opened_at = dated[0].occasion.chainage, design.opening.chainage if design.opening else None
     step = 0 if first is None or opened_at is None or first.datum else first.metres - opened_at
     return (step > 0) - (step < 0)
 

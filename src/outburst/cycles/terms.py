@@ -57,7 +57,7 @@ class FaceTerms:
     @property
     def first_day(self) -> date | None:
         """The day from which today's terms say that they hold."""
-        days = (self.now.rules.holds_from, self.declared and self.declared.holds_from)
+        days = (self.now.rules.holds_from, self.declared.holds_from if self.declared else None)
         return min(filter(None, days), default=None)
 
     @property
