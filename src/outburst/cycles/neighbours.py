@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from outburst.cycles.cycle import Event, fails_verification
-from outburst.cycles.naming import FaceKey, face_name, may_share_mine
+from outburst.cycles.naming import FaceKey, face_name, may_mean, may_share_mine
 from outburst.cycles.ordering import History
 from outburst.cycles.progress import JudgementOf
 from outburst.cycles.regional import point_of
@@ -103,6 +103,7 @@ def events_from_outside(
     names: Mapping[str, str],
 ) -> dict[FaceKey, list[Event]]:
     """``joined`` are faces with the entries of a name that may be theirs, which gives those a place."""
+    names = {face.key.name: face.key.name for face in faces} | {**names}
     ground = {face.key: list(_checked_ground(face, checks, names)) for face in faces}
     endangered = [face for face in (*faces, *joined) if face.dangers]
     verifying = any(face.terms.now.design.regime == "verification" for face in faces)
@@ -121,10 +122,18 @@ def events_from_outside(
 def _checked_ground(
     face: OrderedFace, checks: Sequence[RegionalCheck], names: Mapping[str, str]
 ) -> Iterator[CoveredGround]:
-    """A check that has passed must be of the face's own seam. One that has failed binds any."""
+    """A check that has passed must be of the face's own seam.
+
+    One that has failed binds any seam, and any face that a misspelt name could mean.
+    """
     for check in checks:
         spelt = [(each, face_name(each.face)) for each in check.stretches]
-        stretches = tuple(each for each, name in spelt if names.get(name, name) == face.key.name)
+        stretches = tuple(
+            each
+            for each, name in spelt
+            if names.get(name) == face.key.name
+            or (name not in names and not check.passed and may_mean(name, face.key.name))
+        )
         other_seam = check.seam and face.seam and seam_name(check.seam) != face.seam
         if stretches and not (check.passed and other_seam):
             yield CoveredGround(check, stretches)

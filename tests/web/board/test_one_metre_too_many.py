@@ -37,8 +37,8 @@ class Book:
     def bring(self, *rows, header=TESTS, to="tests", **options):
         self.post(to, files={"file": ("a.csv", "\n".join([header, *rows]).encode())}, data=options)
 
-    def check_ground(self, day, start, content=4.1):
-        points = [f"条带,顺层条带,{FACE},2025-03-{day:02},{start + 25 * n},{content},65" for n in range(5)]
+    def check_ground(self, day, start, content=4.1, face=FACE):
+        points = [f"条带,顺层条带,{face},2025-03-{day:02},{start + 25 * n},{content},65" for n in range(5)]
         header = "评价单元,单元类型,工作面,日期,里程,残余瓦斯含量,抽采天数"
         self.bring(*points, header=header, to="regional-checks")
 
@@ -202,10 +202,11 @@ def test_a_check_lifts_regional_measures_only_for_its_own_ground(book, start, re
     assert book.remaining() == remaining
 
 
-def test_a_face_stops_where_a_failed_unit_begins(book):
+@pytest.mark.parametrize("name", [FACE, "21051运巷"])
+def test_a_face_stops_where_a_failed_unit_begins(book, name):
     book.set_up()
     book.bring(row(1, 100))
-    book.check_ground(2, 104, content=9)
+    book.check_ground(2, 104, content=9, face=name)
     assert book.remaining() == 4.0
 
 
