@@ -186,6 +186,9 @@ def test_a_correction_keeps_the_metres_driven(client, bring, state):
     bring((CASES / "driven.csv").read_bytes())
     assert correct(client, 2, driven="", **{"reading.1.max.k1": "0.25"}).status_code == 200
     assert state() == ("test", 0.0)
+    file = {"file": ("corrected.csv", (CASES / "driven_corrected.csv").read_bytes())}
+    assert client.post("/api/tests/2/correction", files=file, data={"reason": "misread"}).status_code == 200
+    assert state() == ("test", 0.0)
 
 
 def test_mending_an_unreadable_cell_clears_the_test(client, bring, quiet, rows_of, state):

@@ -109,7 +109,12 @@ def test_an_answer_does_not_cover_what_came_after_it_was_shown(client, bring, qu
     assert state() == ("records", 0.0)
 
 
-def test_dated_blanks_and_an_advance_not_yet_filled_hold_nothing(client, bring):
+def test_an_advance_that_is_not_yet_filled_in_asks_nothing(client, bring, state):
+    bring((CASES / "advance_not_yet_filled.xlsx").read_bytes(), "form.xlsx")
+    assert state()[0] == "nothing" and 'id="to-read"' not in client.get("/faces/1").text
+
+
+def test_dated_blanks_are_no_tests(client, bring):
     bring((CASES / "blank_days.xlsx").read_bytes(), "blank_days.xlsx")
     assert len(re.findall(r'<td class="short"><a href="/tests/', client.get("/faces/1").text)) == 20
     assert [tone for tone, _ in cards(client.get("/").text)] == ["green"]
