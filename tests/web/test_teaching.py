@@ -56,7 +56,7 @@ def test_a_taught_form_is_recognised_and_gets_its_advance(client, name):
     ticked = [each["text"] for each in asked["remarks"] if each["alarming"]]
     tests = ledger(Upload(*files["file"]), read=asked["code"], harmless=ticked, **options).to_json()["tests"]
     assert sum(test["kind"] != "measures" for test in tests) == 3
-    assert tests[-1]["allowed_advance"] == (6.3 if name == "angle_and_dip_in_one_cell" else 7)
+    assert tests[-1]["allowed_advance"] == 7
 
 
 def test_the_page_says_what_is_still_wrong_and_undoes_it(client):

@@ -47,7 +47,7 @@ RIGHT = {
     "verification": (2, 7.3),
     "word_form": (1, 7.0),
     "a_block_for_each_indicator": (3, 7.0),
-    "angle_and_dip_in_one_cell": (3, 6.3),  # It allows 7 m, but also keeps a lead of 3 m.
+    "angle_and_dip_in_one_cell": (3, 7.0),
     "ledger_with_paired_maxima": (3, 7.0),
     "lines_of_text": (3, 7.0),
     "measures_above_the_check": (3, 7.0),

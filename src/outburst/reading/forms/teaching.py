@@ -298,7 +298,7 @@ def _directed(sheet: FormSheet, marks: Sequence[Mark]) -> list[Mark]:
                 mark = structs.replace(mark, runs="down")
             elif sum(each.top == area.top for each in siblings) > 1:
                 mark = structs.replace(mark, cells=area._replace(bottom=area.top).name, runs="across")
-        if mark.runs == "across" and mark.key in (HOLE, *TEST_KEYS):
+        if mark.runs == "across" and mark.key in (HOLE, *TEST_KEYS) and sheet.within(mark.area):
             mark = _over_blanks(sheet, mark, grids)
         found.append(mark)
     return found
