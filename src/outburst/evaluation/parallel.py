@@ -27,10 +27,11 @@ def run_jobs(
     workers = min(workers or min(effective_n_jobs(-1), MOST_WORKERS), len(jobs))
     parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
     results: dict[int, Result] = {}
-    finished(0)
     with _deaf_to_ctrl_c():
         arriving = parallel(delayed(_on_one_thread)(*numbered) for numbered in enumerate(jobs))
     with closing(arriving):
+        # Only now, so that a user who sees that the work has begun can stop it.
+        finished(0)
         for place, result in arriving:
             results[place] = result
             finished(len(results))
