@@ -20,7 +20,8 @@ from outburst.web.refusals import Error
 
 File = Annotated[str, Meta(extra_json_schema={"format": "binary"})]
 _Pairs = Annotated[list[str], Meta(description="NAME=VALUE, repeated as needed.")]
-_SCHEMAS: dict[str, Any] = {}
+# Every type that a route names. They are described together, so that two of one name are kept apart.
+_TYPES: list[Any] = []
 
 
 def _answer_type(name: str, fields: Iterable[RowField | ResultField], *first: tuple[str, Any]) -> type:
@@ -31,7 +32,7 @@ def _answer_type(name: str, fields: Iterable[RowField | ResultField], *first: tu
 RowAnswer: Any = _answer_type("Row", ROW_FIELDS)
 AssessmentAnswer = _answer_type("Assessment", RESULT_FIELDS, ("rows", list[RowAnswer]))
 RegionAnswer = defstruct(
-    "RegionalCheck",
+    "RegionResult",
     [(each.name, each.type) for each in msgspec.structs.fields(RegionFields)],
     bases=(AssessmentAnswer,),
     kw_only=True,
@@ -100,19 +101,23 @@ def typed(answer: Any, takes: dict[str, type] | None = None, status: int = 200) 
 
 def description(app: FastAPI) -> dict[str, Any]:
     whole = get_openapi(title=app.title, version=app.version, routes=app.routes)
+    schemas, named = msgspec.json.schema_components(_TYPES, ref_template="#/components/schemas/{name}")
     for operation in (operation for path in whole["paths"].values() for operation in path.values()):
         # FastAPI lists its own error shape, which is never sent.
         operation["responses"].pop("422", None)
+        for message in (*operation["responses"].values(), operation.get("requestBody", {})):
+            for body in message.get("content", {}).values():
+                if "x-type" in body:
+                    body["schema"] = schemas[body.pop("x-type")]
     token = {"token": {"type": "http", "scheme": "bearer"}}
     return whole | {
-        "components": {"schemas": _SCHEMAS, "securitySchemes": token},
+        "components": {"schemas": named, "securitySchemes": token},
         "security": [{}, {"token": []}],
     }
 
 
 def _content(kinds: dict[str, Any]) -> dict[str, Any]:
-    schemas, named = msgspec.json.schema_components(
-        kinds.values(), ref_template="#/components/schemas/{name}"
-    )
-    _SCHEMAS.update(named)
-    return {"content": {media: {"schema": schema} for media, schema in zip(kinds, schemas, strict=True)}}
+    """Each body holds its type's place in the list, until ``description`` puts the schema there."""
+    first = len(_TYPES)
+    _TYPES.extend(kinds.values())
+    return {"content": {media: {"x-type": first + place} for place, media in enumerate(kinds)}}
