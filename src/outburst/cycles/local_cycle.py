@@ -155,7 +155,7 @@ def _danger_is_checked_twice(
 ) -> tuple[State, Ruling]:
     """Art. 84: a clear prediction allows no advance if the previous cycle's was in danger."""
     message = say(
-        "The prediction of {test} was in danger, with no complete and clear one since, so measures "
+        "The prediction of {test} was in danger, and two clear ones have not yet followed it, so measures "
         "and an effect check are owed once more (Art. 84).",
         test=previous.title,
     )
