@@ -14,6 +14,8 @@ CAUTIOUS: dict[str, np.ufunc] = {
     "allowed_advance": np.fmin,
     "lead": np.fmax,
     "measure_lead": np.fmax,
+    "projection": np.fmin,
+    "measure_projection": np.fmin,
     "remaining_advance": np.fmin,
     "advance": np.fmax,
     "structure_ahead": np.fmin,
@@ -27,14 +29,16 @@ WORDS = ("tester", "reviewer", "opinion")
 class Facts:
     """Each has an entry for every row: NaN or null where nothing is stated. Lengths are in metres.
 
-    ``lead`` is to be kept by the test's holes, and ``measure_lead`` by the measure holes. ``limits`` has the
-    strictest limit that the sheet states for a reading, and ``quoted`` the worst reading that it quotes among
-    words. Both go by the indicator's key, and are in the catalogue's unit.
+    ``lead`` and ``projection`` are of the test's holes, and those with ``measure_`` of the measure holes.
+    ``limits`` has the strictest limit that the sheet states for a reading, and ``quoted`` the worst reading
+    that it quotes among words. Both go by the indicator's key, and are in the catalogue's unit.
     """
 
     allowed_advance: Floats
     lead: Floats
     measure_lead: Floats
+    projection: Floats
+    measure_projection: Floats
     remaining_advance: Floats
     advance: Floats
     structure_ahead: Floats
@@ -64,8 +68,8 @@ def fact_named_by(label: str, key: str | None) -> str | None:
     def says(entry: str) -> bool:
         return bool(lexicon.pattern(f"labels.{entry}").search(label.casefold()))
 
-    if key == "lead":
-        return None if says("left_over") else "measure_lead" if says("of_measures") else "lead"
+    if key in ("lead", "projection"):
+        return None if says("left_over") else f"measure_{key}" if says("of_measures") else key
     if key == "person":
         return next(filter(says, ("reviewer", "tester")), None)
     if key == "notes":

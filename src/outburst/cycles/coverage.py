@@ -45,6 +45,7 @@ class Drilled(NamedTuple):
     kind: str | None
     face_type: str | None
     stated_count: float | None
+    stated_projection: float | None
     seam_dip: float | None
     bearing: float | None
     length: float | None
@@ -110,6 +111,7 @@ def coverage_of(entry: Drilling, kind: str | None, terms: Terms) -> HoleCoverage
             kind,
             face_type,
             stated.hole_count,
+            stated.projection,
             dip,
             bearing if entry.by_compass else None,
             length,
@@ -149,12 +151,18 @@ def _coverage(drilled: Drilled) -> HoleCoverage:
         remarks += _shortened(recorded, holes) if not faults else []
     unknowns = list(_unprojected(holes, drilled)) or list(_badly_aimed(holes, recorded, drilled))
     reach = None if faults or unknowns else min(hole.projection or 0 for hole in holes)
+    reach = reach and no_more_than_stated(reach, drilled.stated_projection)
     probed = max(
         (hole.projection or 0 for hole in _off_the_heading(drilled.probes, drilled.bearing)), default=None
     )
     return HoleCoverage(
         drilled, holes, tuple(faults), tuple(unknowns), tuple(remarks), reach, deepest, probed
     )
+
+
+def no_more_than_stated(reach: float, *stated: float | None) -> float:
+    """A sheet's own figure for the shortest projection holds where it is the shorter."""
+    return min([reach, *(each for each in stated if each is not None)])
 
 
 def _off_the_heading(holes: Holes, bearing: float | None) -> Holes:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from outburst.cycles.allowance import keeping_the_lead, lead_to_keep, within
 from outburst.cycles.copies import may_coincide
+from outburst.cycles.coverage import no_more_than_stated
 from outburst.cycles.measures import MeasureHoles
 from outburst.cycles.states import (
     NO_PREVIOUS,
@@ -198,6 +199,7 @@ def check_the_effect(state: State, test: Judged, doubts: list[Notice], terms: Te
     reach = measures.reach(terms.design.controlled_length)
     if coverage.reach is None or reach is None:
         return state, Ruling("records", (*_unsound_measures(measures), *coverage.unknowns))
+    reach = no_more_than_stated(reach, test.entry.stated.measure_projection)
     # Beside an effect check, a lead that names no holes may be that of the measures.
     stated = [_lead_asked(test), test.entry.stated.measure_lead]
     stated += [lead for each in measures.records for lead in (each.stated.lead, each.stated.measure_lead)]

@@ -11,6 +11,7 @@ from outburst.cycles.coverage import (
     cite,
     count_of,
     holes_needed,
+    no_more_than_stated,
     reach_to_each_side,
 )
 from outburst.cycles.holes import DrilledHole, standard_holes
@@ -87,9 +88,12 @@ class MeasureHoles(NamedTuple):
         if self.faults or self.unknowns:
             return None
         projections = [hole.projection or 0 for hole in self.holes]
+        reach = min(projections)
         if controlled_length and self.against_design is _MET_DESIGN:
-            return min(controlled_length, max(projections)) - self.driven
-        return min(projections) - self.driven
+            reach = min(controlled_length, max(projections))
+        stated = [each.stated.projection for each in self.records]
+        stated += [each.stated.measure_projection for each in self.records]
+        return no_more_than_stated(reach, *stated) - self.driven
 
     @property
     def against_design(self) -> Notice:

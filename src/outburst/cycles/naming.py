@@ -19,6 +19,7 @@ from outburst.rules.design import FaceDesign
 MOST_ALIKE = 200
 A_ROADWAY = lexicon.pattern("faces.roadway", re.I)
 A_LONGWALL = lexicon.pattern("faces.longwall", re.I)
+_A_PLACE = lexicon.pattern("faces.place")
 _AT_THE_FACE = lexicon.pattern("faces.at_the_face")
 _SAME_ROAD = {
     "顺槽": "巷",
@@ -108,14 +109,37 @@ def like_names(keys: Sequence[FaceKey], declared: Collection[str]) -> Iterator[t
             by_digits[pattern].append(key)
     groups = (group for group in by_digits.values() if len(group) <= MOST_ALIKE)
     pairs = [*(pair for group in groups for pair in combinations(group, 2)), *_ending_alike(keys)]
-    for one, other in dict.fromkeys(pairs):
+    pairs = [(one, other) for one, other in dict.fromkeys(pairs) if may_mean(one.name, other.name)]
+    for one, other in dict.fromkeys([*pairs, *_misread(keys, declared)]):
         apart = one.name != other.name and one.name in declared and other.name in declared
-        if not apart and may_share_mine(one, other) and may_mean(one.name, other.name):
+        if not apart and may_share_mine(one, other):
             yield one, other
     for one in (key for key in keys if not key.name):
         for other in keys:
             if (other.name or other.listing > one.listing) and may_share_mine(one, other):
                 yield one, other
+
+
+def _misread(keys: Sequence[FaceKey], declared: Collection[str]) -> Iterator[tuple[FaceKey, FaceKey]]:
+    """Declared faces, each with the names that may have been read from its form by mistake.
+
+    Such a name goes on after the face's own, as with a date, or names no working at all, as 38号架 does not.
+    """
+    faces = [key for key in keys if key.name in declared and _names_a_working(key.name)]
+    for stray in (key for key in keys if key.name and key.name not in declared):
+        for face in faces:
+            if not _names_a_working(stray.name) or _goes_on_after(face.name, stray.name):
+                yield face, stray
+
+
+def _goes_on_after(name: str, longer: str) -> bool:
+    """21051运输巷2024年3月1日 goes on after 21051运输巷, and 21051运输巷联络巷 is another roadway."""
+    return longer.startswith(name) and not _names_a_working(longer.removeprefix(name))
+
+
+@lru_cache(maxsize=4096)
+def _names_a_working(name: str) -> bool:
+    return bool(A_ROADWAY.search(name) or _A_PLACE.search(name))
 
 
 def _ending_alike(keys: Sequence[FaceKey]) -> Iterator[tuple[FaceKey, FaceKey]]:

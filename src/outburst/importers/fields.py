@@ -42,7 +42,7 @@ _JUDGED_AGAIN = UNMEASURED | {
     *("limit_reached", "limit_open", "below_limits", "looser_limit", "face_test_owed", "same_face"),
     *("stated_limit", "to_read", "unreadable_reading", "quoted_reading"),
 }
-_METRES = ("advance", "allowed_advance", "remaining_advance", "lead", "structure_ahead")
+_METRES = ("advance", "allowed_advance", "remaining_advance", "lead", "projection", "structure_ahead")
 # These only quote the words that gave a circumstance.
 _QUOTING = ("written", "happened")
 
@@ -153,6 +153,8 @@ def stated(assessment: Assessment, groups: RowGroups) -> list[Stated]:
             groups.numbers(facts.allowed_advance, np.fmin),
             groups.numbers(facts.lead, np.fmax),
             groups.numbers(facts.measure_lead, np.fmax),
+            groups.numbers(facts.projection, np.fmin),
+            groups.numbers(facts.measure_projection, np.fmin),
             _advances(assessment, groups),
             groups.numbers(facts.remaining_advance, np.fmin),
             groups.column_numbers("hole_count", np.fmax),

@@ -29,6 +29,8 @@ FIGURES = {
     "allowance": "allowed_advance",
     "lead": "lead",
     "measure_lead": "lead",
+    "projection": "projection",
+    "measure_projection": "projection",
     "driven": "advance",
     "remaining": "remaining_advance",
     "hole_count": "hole_count",
@@ -44,6 +46,7 @@ _TITLES = {
     "tester": say("Measured by"),
     "reviewer": say("Checked by"),
     "measure_lead": say("Lead of the measure holes (m)"),
+    "measure_projection": say("Shortest projection of the measure holes (m)"),
 }
 _STATES = {"true": True, "false": False, "unknown": None}
 

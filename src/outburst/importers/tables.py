@@ -150,7 +150,12 @@ def _with_measures(
         source=test.source,
         simulated=test.simulated,
         holes=holes,
-        stated=Stated(hole_count=count, face_length=test.stated.face_length, seam_dip=test.stated.seam_dip),
+        stated=Stated(
+            hole_count=count,
+            projection=test.stated.measure_projection,
+            face_length=test.stated.face_length,
+            seam_dip=test.stated.seam_dip,
+        ),
         circumstances={name: state for name, state in test.circumstances.items() if name == "face_type"},
     )
     return [measures, test] if test.kind == "effect_check" else [test, measures]

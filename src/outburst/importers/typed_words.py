@@ -17,7 +17,8 @@ from outburst.rules.circumstances import CIRCUMSTANCES
 
 SomeEntry = TypeVar("SomeEntry", bound=Entry)
 _WORDED = ("notes", "shift", "chainage", "seam")
-_LEAST, _MOST = ("allowance", "remaining", "structure_ahead"), ("lead", "measure_lead", "driven")
+_LEAST = ("allowance", "remaining", "structure_ahead", "projection", "measure_projection")
+_MOST = ("lead", "measure_lead", "driven")
 
 
 def with_words(entry: SomeEntry, boxes: Mapping[str, str], rules: Rulebook) -> SomeEntry:

@@ -72,13 +72,16 @@ class Interval(Struct, frozen=True, array_like=True, gc=False):
 class Stated(Struct, frozen=True, omit_defaults=True, gc=False):
     """What the sheet itself says, in metres and degrees. It can shorten an advance, and never lengthen one.
 
-    ``driven`` and ``remaining`` are of the advance after the entry. ``limits`` are the sheet's own, and
-    ``quoted`` the readings that its prose mentions, both by indicator.
+    ``projection`` is how far ahead the shortest hole reaches. ``driven`` and ``remaining`` are of the advance
+    after the entry. ``limits`` are the sheet's own, and ``quoted`` the readings that its prose mentions, both
+    by indicator.
     """
 
     allowance: float | None = None
     lead: float | None = None
     measure_lead: float | None = None
+    projection: float | None = None
+    measure_projection: float | None = None
     driven: float | None = None
     remaining: float | None = None
     hole_count: float | None = None

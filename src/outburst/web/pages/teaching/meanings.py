@@ -40,7 +40,7 @@ GROUPS: list[tuple[Text, list[Choice]]] = [
             *_of("hole", hole=say("Hole's name")),
             *_of("depth", hole_depth=say("Depth of the reading")),
             *_of("drilling", hole_length=say("Full length"), hole_angle=say("Angle"), hole_dip=say("Dip")),
-            *_of("drilling", hole_count=say("How many")),
+            *_of("drilling", hole_count=say("How many"), projection=say("Shortest projection")),
         ],
     ),
     (

@@ -20,6 +20,7 @@ _OF_THE_TEST = (
     "allowed_advance",
     "advance",
     "lead",
+    "projection",
 )
 _OF_A_HOLE = ("hole_length", "hole_angle", "hole_dip")
 _STILL_NEEDED = {
