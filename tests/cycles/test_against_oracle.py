@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from outburst.cycles.ledger import Book, keep_ledger
+from outburst.cycles.ledger import Book, work_out_ledger
 from outburst.cycles.terms import Edition
 from outburst.records.chainages import Chainage
 from outburst.records.entries import FaceTest, Measures, Occasion
@@ -150,7 +150,7 @@ def test_the_ledger_agrees_with_the_oracle(every):
         book = Book(
             [entry_of(event, day) for day, event in enumerate(events)], [Edition(load_rules())], faces
         )
-        lines = keep_ledger(book).faces[0].lines
+        lines = work_out_ledger(book).faces[0].lines
         assert [line.allowed_advance or line.decision for line in lines] == answers, events
         seen |= {answer if isinstance(answer, str) else answer > 10 for answer in answers}
     assert seen == {"incomplete", "measures", "regional_measures", False, bool(every)}

@@ -157,6 +157,29 @@ def test_a_lead_that_was_left_after_driving_is_no_lead_to_keep(drill):
     stated = {"allowed_advance": 8, "advance": 7, "超前距": 3}
     assert drill.last(drill.test(1), drill.test(2, **stated))["overrun"] == 0
     assert drill.last(drill.test(1), drill.test(2, **stated | {"allowed_advance": 6.5}))["overrun"] == 1
+    assert drill.last(drill.test(1), drill.test(2, allowed_advance=7, advance=5, lead=5))["remaining"] == 0
+
+
+@pytest.mark.parametrize(
+    ("stated", "allowed"),
+    [({"最小投影孔深(m)": 6}, 4.0), ({"notes": "最短投影长度6.5m"}, 4.5), ({"projection": 9.5}, 7.0)],
+)
+def test_a_sheets_own_projection_holds_where_it_is_the_shorter(drill, stated, allowed):
+    assert drill.outcomes(drill.test(1), drill.test(2, **stated))[-1] == allowed
+
+
+@pytest.mark.parametrize(
+    ("on_measures", "on_check"),
+    [({"最小投影": 8}, {}), ({}, {"措施孔最小投影": 8}), ({}, {"notes": "措施孔最小投影8m"})],
+)
+def test_the_stated_projection_of_measure_holes_keeps_their_lead(drill, on_measures, on_check):
+    records = drill.danger(1), drill.measures(2, **on_measures), drill.check(3, **on_check)
+    assert drill.outcomes(*records)[-1] == 3.0
+
+
+def test_a_bare_chainage_continues_a_named_one(drill):
+    tests = drill.ledger(drill.test(1, chainage="开口往里152m"), drill.test(2, chainage=166))["tests"]
+    assert tests[0]["driven"] == 14
 
 
 @pytest.mark.parametrize(("stated", "allowed"), [(7, 7.0), (6.5, 6.0), (None, 6.0)])

@@ -125,6 +125,19 @@ def test_a_column_counts_down_to_a_structure_and_is_remembered(drill):
     assert ledger_of("fault_ahead")["faces"][0]["structures_ahead"][0]["distance"] == 8
 
 
+@pytest.mark.parametrize(("distance", "allowed"), [(12, [7.0, 5.0]), (20, [7.0, 7.0])])
+def test_a_distance_that_is_copied_down_moves_no_near_structure_away(drill, distance, allowed):
+    tests = [drill.test(day, chainage=93 + 7 * day, 距断层距离=distance) for day in (1, 2)]
+    assert drill.outcomes(*tests, rules=CLEAR) == allowed
+
+
+def test_a_row_for_a_whole_longwall_test_turns_the_patterns_straight_holes(drill):
+    holes = ", ".join(["{ depth = 10, angle = 0, dip = 0 }"] * 3)
+    rules = CLEAR + f'\ntype = "longwall"\nlength = 45\nprediction = [{holes}]'
+    row = {"face": "21051运输巷", "date": "2024-03-01", "K1max": 0.2, "Smax": 3, "hole_angle": 40}
+    assert drill.outcomes([row], rules=rules) == [5.6]
+
+
 def test_dated_rules_leave_the_past_alone_and_cut_the_present(drill):
     tests = [drill.test(day, chainage=93 + 7 * day, k1=0.45 if day == 1 else 0.2) for day in range(1, 6)]
     stricter = 'holds_from = 2024-03-10\ncriteria = [{ id = "face.k1", at_least = { k1 = 0.4 } }]\n'

@@ -20,7 +20,7 @@ from outburst.assessment.derived import Derived, derive
 from outburst.assessment.facts import Facts
 from outburst.assessment.gathering import SheetEvidence, gather_evidence
 from outburst.assessment.nearby import Ground, around_failures, unapplied_radius
-from outburst.assessment.outlook import Outlook, look_ahead
+from outburst.assessment.outlook import Outlook, outlook_of
 from outburst.assessment.passages import PlacedPassage
 from outburst.assessment.positions import NOWHERE, positions_of
 from outburst.assessment.reasons import Reason, of_measures, verdict_reasons
@@ -193,7 +193,7 @@ def apply_model(
     threshold = threshold_of(card, alarm_at)
     ruled = apply_rules(table, site, model, past)
     sampled = between_samples(table)
-    outlook = look_ahead(model, input_values(card.inputs, sampled), threshold)
+    outlook = outlook_of(model, input_values(card.inputs, sampled), threshold)
     reasons = outlook.reasons + reading_reasons(table, [quantity.name for quantity in card.inputs])
     warnings = None
     if card.target.about_outbursts:

@@ -33,7 +33,7 @@ class Outlook:
         return self.model.if_outburst(self.X, self.forecast.estimate)
 
 
-def look_ahead(model: Model, X: Floats, threshold: float = 0.0) -> Outlook:
+def outlook_of(model: Model, X: Floats, threshold: float = 0.0) -> Outlook:
     card, forecaster = model.card, model.forecaster
     forecast = model.forecast_values(X)
     signal = signal_of(card, forecaster, forecast, threshold)

@@ -1,5 +1,6 @@
 """The regulation's cycle, as pure rules over the book's records.
 
-``ledger.keep_ledger`` is the way in. It sorts entries by face (``naming``) and by time (``ordering``), judges
-each on its own (``judging``, ``coverage``), and follows each face (``progress``) through ``cycle.step``.
+``ledger.work_out_ledger`` is the way in. It sorts entries by face (``naming``) and by time
+(``ordering``), judges each on its own (``judging``, ``coverage``), and follows each face (``progress``)
+through ``cycle.step``.
 """

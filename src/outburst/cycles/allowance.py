@@ -55,6 +55,13 @@ def keeping_the_lead(holes: str, reach: float, lead: Provision) -> Bound:
     return Bound(metres, Notice("lead", "informs", message, lead.article))
 
 
+def as_the_sheet_allows(metres: float | None) -> Bound | None:
+    if metres is None:
+        return None
+    message = say("The sheet itself allows only {advance} m, which stands.", advance=metres)
+    return Bound(metres, Notice("stated_allowance", "informs", message))
+
+
 def within(bounds: Iterable[Bound], otherwise: Owed) -> Ruling:
     """The least of the bounds. If that is nothing, the face owes ``otherwise``."""
     lengths, notices = zip(*bounds, strict=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from outburst.cycles.evidence import is_probe
-from outburst.cycles.holes import DrilledHole, drilled, standard_holes
+from outburst.cycles.holes import DrilledHole, as_drilled, standard_holes
 from outburst.cycles.naming import A_LONGWALL, A_ROADWAY
 from outburst.cycles.terms import Terms
 from outburst.language import Message, Text, say
@@ -34,7 +34,7 @@ _NO_HOLES = Notice(
 )
 
 
-class Drilled(NamedTuple):
+class CoverageInputs(NamedTuple):
     """All that a coverage depends on. Most of a mine's tests are drilled alike.
 
     ``bearing`` is the face's, if the holes' angles are compass bearings. ``length`` is a longwall's.
@@ -68,7 +68,7 @@ class HoleCoverage(NamedTuple):
     shortest projection. ``remarks`` only inform. ``probed`` is how far ahead its probe hole reaches.
     """
 
-    drilled: Drilled
+    drilled: CoverageInputs
     holes: Holes
     faults: tuple[Notice, ...]
     unknowns: tuple[Notice, ...] = ()
@@ -92,7 +92,7 @@ def coverage_of(entry: Drilling, kind: str | None, terms: Terms) -> HoleCoverage
     for hole in entry.holes:
         # A measure hole is long and has no readings either.
         probing = hole.probe or (not hole.readings and kind != "measures" and is_probe(hole, rules))
-        (probes if probing else holes).append(drilled(hole, face_type == "uncovering", rules))
+        (probes if probing else holes).append(as_drilled(hole, face_type == "uncovering", rules))
     dips = [dip for dip in (stated.seam_dip, design.seam_dip) if dip is not None]
     # Fewer holes suffice in a steep seam, but its measures must reach further.
     dip = max(dips, default=None) if kind == "measures" else min(dips, default=None)
@@ -105,7 +105,7 @@ def coverage_of(entry: Drilling, kind: str | None, terms: Terms) -> HoleCoverage
         else design.prediction
     )
     return _coverage(
-        Drilled(
+        CoverageInputs(
             tuple(holes),
             tuple(probes),
             kind,
@@ -137,7 +137,7 @@ def _face_type(written: str | None, declared: str | None, name: str, has_length:
 
 
 @lru_cache(maxsize=1024)
-def _coverage(drilled: Drilled) -> HoleCoverage:
+def _coverage(drilled: CoverageInputs) -> HoleCoverage:
     recorded = _off_the_heading(drilled.holes, drilled.bearing)
     holes = _with_pattern(recorded, standard_holes(drilled.pattern) or _fan_of(recorded, drilled))
     if not holes or not all(hole.name for hole in holes):
@@ -179,7 +179,7 @@ def stands_for_all(holes: Holes) -> bool:
     return len(holes) == 1 and not holes[0].name and holes[0].tested is None
 
 
-def _fan_of(recorded: Holes, drilled: Drilled) -> Holes:
+def _fan_of(recorded: Holes, drilled: CoverageInputs) -> Holes:
     """Measures that are given by their count, depth and widest angle are a fan to either side."""
     if drilled.kind != "measures" or not stands_for_all(recorded) or (drilled.stated_count or 0) < 3:
         return ()
@@ -194,7 +194,8 @@ def _with_pattern(holes: Holes, pattern: Holes) -> Holes:
     if not pattern:
         return holes
     if not holes or stands_for_all(holes):
-        return tuple(_no_better_than(hole, holes[0]) for hole in pattern) if holes else pattern
+        fanned = any(hole.angle for hole in pattern)
+        return tuple(_no_better_than(hole, holes[0], fanned) for hole in pattern) if holes else pattern
     worst = DrilledHole(
         "",
         min(hole.depth or 0 for hole in pattern),
@@ -205,12 +206,15 @@ def _with_pattern(holes: Holes, pattern: Holes) -> Holes:
     return tuple(_filled(hole, named.get(hole.name, worst)) for hole in holes)
 
 
-def _no_better_than(hole: DrilledHole, whole: DrilledHole) -> DrilledHole:
-    """What a row for the whole test records holds for every hole, where that is worse."""
+def _no_better_than(hole: DrilledHole, whole: DrilledHole, fanned: bool) -> DrilledHole:
+    """What a row for the whole test records holds for every hole, where that is worse.
+
+    The middle hole of a fan stays straight.
+    """
     widest = max(abs(hole.angle or 0), abs(whole.angle or 0))
     return hole._replace(
         depth=min(hole.depth or 0, math.inf if whole.depth is None else whole.depth),
-        angle=math.copysign(widest, hole.angle) if hole.angle else 0,
+        angle=0 if fanned and not hole.angle else math.copysign(widest, hole.angle or 1),
         dip=max(hole.dip or 0, whole.dip or 0, key=abs),
     )
 
@@ -220,7 +224,7 @@ def _filled(hole: DrilledHole, standard: DrilledHole) -> DrilledHole:
     return hole._replace(**{part: getattr(standard, part) for part in blanks})
 
 
-def holes_needed(drilled: Drilled, checking: bool) -> Provision | None:
+def holes_needed(drilled: CoverageInputs, checking: bool) -> Provision | None:
     """Art. 88, 89, 93 and 113 to 115. ``None`` for a longwall of unknown length."""
     rules = drilled.rules
     if drilled.face_type == "uncovering":
@@ -235,13 +239,13 @@ def holes_needed(drilled: Drilled, checking: bool) -> Provision | None:
     return rules.inclined_holes if drilled.inclined else rules.heading_holes
 
 
-def count_of(holes: Holes, drilled: Drilled) -> float:
+def count_of(holes: Holes, drilled: CoverageInputs) -> float:
     """A row for the whole test says how many holes there were. Otherwise they are those that are listed."""
     summary = not drilled.holes or stands_for_all(drilled.holes)
     return drilled.stated_count if summary and drilled.stated_count is not None else len(holes)
 
 
-def _too_few(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+def _too_few(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     """A hole that is left out may have been the shortest, or the worst."""
     count, needed = count_of(holes, drilled), holes_needed(drilled, drilled.kind == "effect_check")
     planned = max(len(drilled.pattern), drilled.stated_count or 0)
@@ -296,12 +300,12 @@ def _unsound(holes: Holes) -> Iterator[Notice]:
         yield Notice("depth_unknown", "holds", message)
 
 
-def _has_least_depth(drilled: Drilled) -> bool:
+def _has_least_depth(drilled: CoverageInputs) -> bool:
     """An effect check has none, and an uncovering's holes go through the seam."""
     return drilled.kind != "effect_check" and drilled.face_type != "uncovering"
 
 
-def _too_shallow(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+def _too_shallow(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     least = drilled.face_rules.least_depth
     names = [hole.name for hole in holes if hole.depth is not None and hole.depth < least.value]
     if names and _has_least_depth(drilled):
@@ -314,7 +318,7 @@ def _too_shallow(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
         yield Notice("too_shallow", "holds", message, least.article)
 
 
-def _unsampled(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+def _unsampled(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     least, rules = drilled.face_rules.least_depth.value, drilled.rules
     names = [
         hole.name for hole in holes if hole.tested is not None and hole.tested < min(hole.depth or 0, least)
@@ -345,7 +349,7 @@ def _unsampled(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
     yield Notice("readings_missing", "holds", message, rules.readings_from.article)
 
 
-def _counted_depth(hole: DrilledHole, drilled: Drilled) -> float | None:
+def _counted_depth(hole: DrilledHole, drilled: CoverageInputs) -> float | None:
     if hole.depth is None:
         return None
     greatest = drilled.face_rules.greatest_depth.value if _has_least_depth(drilled) else math.inf
@@ -364,7 +368,7 @@ def _shortened(recorded: Holes, counted: Holes) -> Iterator[Notice]:
             yield Notice("hole_shortened", "informs", message)
 
 
-def _unprojected(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+def _unprojected(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     if drilled.face_type == "uncovering":
         message = say(
             "An uncovering advances by its normal distance to the seam (Art. 79), which the ledger does not "
@@ -391,7 +395,7 @@ def _unprojected(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
         yield Notice("compass_bearings", "holds", message)
 
 
-def _badly_aimed(holes: Holes, recorded: Holes, drilled: Drilled) -> Iterator[Notice]:
+def _badly_aimed(holes: Holes, recorded: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     """A heading's prediction has one hole along it, and the others to its sides (Art. 89)."""
     if drilled.face_type != "heading" or drilled.kind in ("measures", "effect_check"):
         return

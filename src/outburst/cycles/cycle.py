@@ -1,6 +1,6 @@
-"""One step of a face: ``step(state, record, terms)`` gives the next state and the decision.
+"""Moves a face's state on by one test (``step``), one event (``meet``) or one advance (``drive``).
 
-This file only says which rules meet which record, and in what order. The rules themselves are in
+This file says which rules meet which record, and in what order. The regulation's own rules are in
 ``local_cycle``, ``verification``, ``regional`` and ``structures``, each under its article.
 """
 
@@ -9,13 +9,13 @@ from datetime import date
 from msgspec.structs import replace
 
 from outburst.cycles import local_cycle, regional, structures, verification
-from outburst.cycles.allowance import Bound, no_further_than
+from outburst.cycles.allowance import Bound, as_the_sheet_allows, no_further_than
 from outburst.cycles.local_cycle import debt_of, doubt_of
 from outburst.cycles.states import (
     CoveredGround,
+    CycleGeology,
     DangerNearby,
     FailureInRegion,
-    Ground,
     Judged,
     MeasuresOwed,
     NotKnown,
@@ -81,9 +81,9 @@ def _by_kind(state: State, record: Judged, doubts: list[Notice], terms: Terms) -
     ahead = structures.structures_ahead(state.where, terms.design)
     predicting = entry.kind not in ("measures", "effect_check")
     # A prediction's holes stop short of a structure. Measures and their check may go through one.
-    reach = structures.AT_THE_FACE if predicting else record.coverage.deepest or structures.AT_THE_FACE
-    met = [each for each in ahead if each.distance < reach]
-    ground = Ground() if predicting and not debt_of(state.stage) else state.ground
+    meets_within = (None if predicting else record.coverage.deepest) or structures.AT_THE_FACE
+    met = [each for each in ahead if each.distance < meets_within]
+    ground = CycleGeology() if predicting and not debt_of(state.stage) else state.ground
     state = replace(state, ground=structures.ground_shown(ground, entry, judgement, met))
     if isinstance(entry, Measures):
         return local_cycle.carry_out_measures(state, record, doubts)
@@ -135,14 +135,10 @@ def _bounds(state: State, record: Judged, terms: Terms) -> list[Bound | None]:
         regional.short_of_failed_ground(state),
         regional.short_of_a_failed_unit(state),
         verification.inside_checked_ground(state, terms) if regional.was_dangerous(state) else None,
-        None if entry.stated.allowance is None else _as_the_sheet_allows(entry.stated.allowance),
+        as_the_sheet_allows(entry.stated.allowance),
+        as_the_sheet_allows(entry.stated.driven) if local_cycle.states_the_lead_left(record) else None,
         None if entry.ceiling is None else _as_first_decided(entry.ceiling),
     ]
-
-
-def _as_the_sheet_allows(metres: float) -> Bound:
-    message = say("The sheet itself allows only {advance} m, which stands.", advance=metres)
-    return Bound(metres, Notice("stated_allowance", "informs", message))
 
 
 def _as_first_decided(metres: float) -> Bound:
@@ -247,13 +243,13 @@ def standing(state: State, last: Ruling) -> Ruling:
 
 def _arrive(state: State, entry: Entry, terms: Terms, probed: float | None = None) -> State:
     """Take the face's place, and what lies ahead of it, from an entry."""
-    occasion, ahead = entry.occasion, entry.stated.structure_ahead
+    occasion = entry.occasion
     where = at_chainage(state.where, occasion.chainage)
+    where = structures.told_of_a_structure(where, entry.stated.structure_ahead)
     point = complex(*occasion.position) if occasion.position else None
     where = replace(
         where,
         probed_to=max(where.distance + probed, where.probed_to or 0) if probed else where.probed_to,
-        structure_at=where.structure_at if ahead is None else where.distance + ahead,
         thickness=entry.worst("thickness", -1) or where.thickness,
     )
     return _stand_at(replace(state, where=where), point, terms)

@@ -42,6 +42,8 @@ def driven_after(
         step * history.direction if history.direction else abs(step) for step in steps if step is not None
     ]
     lines = [each for each in between if isinstance(each, Advance)]
+    # Whatever the order of a day's records, a chainage beyond the test's own was reached after it.
+    reached = [(step_between(place, each) or 0) * (history.direction or 1) for each in lines]
     own = [each for each in (test.stated.driven, history.totals.get(test.number)) if each is not None]
     if not (ahead or lines or own or test.stated.remaining is not None):
         return Driven()
@@ -49,7 +51,7 @@ def driven_after(
     first = max([0.0, *own, *_by_what_remains(test, allowed)])
     sure = [each for each in lines if each not in history.unordered]
     metres, surely = (max([_with_the_lines(first, each, allowed), *ahead]) for each in (lines, sure))
-    return Driven(round(metres, 3), round(surely, 3), went_back=min(ahead, default=0) < 0)
+    return Driven(round(max([metres, *reached]), 3), round(surely, 3), went_back=min(ahead, default=0) < 0)
 
 
 def driven_before(place: Entry, earlier: Sequence[Entry], history: History) -> float:
@@ -77,10 +79,11 @@ def _with_the_lines(driven: float, lines: Sequence[Advance], allowed: float) -> 
     return driven
 
 
-def most_that_may_be_driven(record: Judged, ruling: Ruling, issued: float, terms: Terms) -> float:
-    """What was allowed, or issued on a form. An open question is never a violation.
+def overrun_threshold(record: Judged, ruling: Ruling, issued: float, terms: Terms) -> float:
+    """The metres beyond which driving is an overrun: those allowed, or issued on a form.
 
-    So after an incomplete record it is what complete holes of the greatest depth could have allowed.
+    It is never an allowance. An open question is no violation, so after an incomplete record it is what
+    complete holes of the greatest depth could have allowed.
     """
     if ruling.owed == "nothing" or (ruling.certain and ruling.owed not in ("records", "test")):
         return max(ruling.advance, issued)

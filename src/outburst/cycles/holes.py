@@ -61,7 +61,7 @@ def standard_holes(pattern: Sequence[StandardHole] | None) -> tuple[DrilledHole,
     )
 
 
-def drilled(hole: Hole, uncovering: bool, rules: CycleRules) -> DrilledHole:
+def as_drilled(hole: Hole, uncovering: bool, rules: CycleRules) -> DrilledHole:
     sampled = tuple([(each.indicator, each.depths) for each in hole.readings])
     skipped = tuple([gap.depth for gap in hole.gaps]) if hole.gaps else ()
     return _drilled(

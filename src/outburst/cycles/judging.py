@@ -33,7 +33,7 @@ _ALL_ZERO = Notice(
 )
 
 
-class Findings(Struct, frozen=True, gc=False):
+class CriteriaOutcome(Struct, frozen=True, gc=False):
     """What the criteria find in an entry. Most of a mine's tests share one.
 
     ``reached`` has the ids of the criteria that are met, ``open`` of those that cannot be ruled out, and
@@ -71,10 +71,10 @@ def judge(entries: Sequence[Entry], terms: Terms) -> list[Judgement]:
     """Entries are judged together only because that is quicker. None bears on another."""
     greatest = [greatest_readings(entry) for entry in entries]
     taken = [_without_zeros(each) for each in greatest]
-    findings = _apply_criteria(evidence_of(entries, taken, terms), terms.rules)
+    outcomes = _apply_criteria(evidence_of(entries, taken, terms), terms.rules)
     return [
         _judgement(entry, readings, found, len(kept) < len(readings), terms.rules)
-        for entry, readings, kept, found in zip(entries, greatest, taken, findings, strict=True)
+        for entry, readings, kept, found in zip(entries, greatest, taken, outcomes, strict=True)
     ]
 
 
@@ -85,7 +85,7 @@ def _without_zeros(greatest: dict[str, float]) -> dict[str, float]:
     return {key: value for key, value in greatest.items() if value or key not in _GAS}
 
 
-def _apply_criteria(evidence: Evidence, rules: Rulebook) -> list[Findings]:
+def _apply_criteria(evidence: Evidence, rules: Rulebook) -> list[CriteriaOutcome]:
     found = verdicts.judge(rules, evidence)
     masks: list[tuple[str, Any, Mask]] = []
     for outcome in found.outcomes:
@@ -106,15 +106,15 @@ def _apply_criteria(evidence: Evidence, rules: Rulebook) -> list[Findings]:
     first_alike: dict[bytes, int] = {}
     alike = [first_alike.setdefault(cells.tobytes(), row) for row, cells in enumerate(table)]
 
-    def findings_at(row: int) -> Findings:
+    def outcome_at(row: int) -> CriteriaOutcome:
         def marked(part: str) -> list[Any]:
             return [value for name, value, rows in masks if name == part and rows[row]]
 
         own_limits = {key: float(each[row]) for key, each in limits.items() if not np.isnan(each[row])}
         ids = (frozenset(marked(part)) for part in ("reached", "open", "cautions"))
-        return Findings(*ids, bool(found.measured[row]), tuple(marked("notices")), own_limits)  # type: ignore[arg-type, call-arg]
+        return CriteriaOutcome(*ids, bool(found.measured[row]), tuple(marked("notices")), own_limits)  # type: ignore[arg-type, call-arg]
 
-    distinct = {row: findings_at(row) for row in first_alike.values()}
+    distinct = {row: outcome_at(row) for row in first_alike.values()}
     return [distinct[row] for row in alike]
 
 
@@ -130,7 +130,7 @@ def _limits_in_force(found: Verdicts) -> dict[str, Any]:
 
 
 def _judgement(
-    entry: Entry, greatest: dict[str, float], found: Findings, zeros: bool, rules: Rulebook
+    entry: Entry, greatest: dict[str, float], found: CriteriaOutcome, zeros: bool, rules: Rulebook
 ) -> Judgement:
     holds = [*entry.flaws, *_stated_figures(entry, greatest, found.limits), *_unreadable(entry)]
     lacks = list(_unmeasured_holes(entry, rules)) if isinstance(entry, FaceTest) else []

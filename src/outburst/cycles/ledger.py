@@ -85,7 +85,7 @@ class Memory:
         return self._judgements[terms.criteria][entry]
 
 
-def keep_ledger(book: Book, memory: Memory | None = None) -> Ledger:
+def work_out_ledger(book: Book, memory: Memory | None = None) -> Ledger:
     """Decide every test of the book. ``outburst ledger`` and the board both call this."""
     memory = memory or Memory()
     declared = _versions_by_name(book.faces)

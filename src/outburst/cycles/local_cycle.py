@@ -105,16 +105,20 @@ def predict(
 
 
 def _lead_asked(test: Judged) -> float | None:
-    """A lead that is the holes' depth less the sheet's own allowance only restates that allowance.
+    """A lead that is the holes' depth less the sheet's own allowance only restates that allowance."""
+    restated = _depth_less_lead(test) == test.entry.stated.allowance or states_the_lead_left(test)
+    return None if restated and test.entry.stated.allowance else test.entry.stated.lead
 
-    So does one that is what was left after driving, if the allowance could never have kept it.
-    """
-    stated, depth = test.entry.stated, test.coverage.deepest
-    if not (stated.lead and stated.allowance and depth):
-        return stated.lead
-    room = round(depth - stated.lead, 1)
-    worked_out = room == stated.allowance or (room == stated.driven and room < stated.allowance)
-    return None if worked_out else stated.lead
+
+def states_the_lead_left(test: Judged) -> bool:
+    """Some ledgers give the lead that was left after driving. Those metres were lawful, and no more are."""
+    stated = test.entry.stated
+    return bool(stated.driven and _depth_less_lead(test) == stated.driven < (stated.allowance or 0))
+
+
+def _depth_less_lead(test: Judged) -> float | None:
+    lead, depth = test.entry.stated.lead, test.coverage.deepest
+    return round(depth - lead, 1) if lead and depth else None
 
 
 def previous_cycle(state: State, test: FaceTest) -> tuple[Previous, float]:
@@ -126,12 +130,11 @@ def previous_cycle(state: State, test: FaceTest) -> tuple[Previous, float]:
     if not (isinstance(last, WasClear) and last.test and last.before):
         return last, 0.0
     driven = state.where.distance - last.at
-    same_readings, at_one_time = (
-        last.test.holes == test.holes,
-        may_coincide(last.test.occasion, test.occasion),
-    )
-    at_one_place = test.occasion.chainage and test.occasion.chainage == last.test.occasion.chainage
-    again = same_readings and (at_one_time or at_one_place) if driven else at_one_time
+    # Before any advance, a test at the same time is a repeat. After one, its readings must match too.
+    again = may_coincide(last.test.occasion, test.occasion)
+    if driven:
+        at_one_place = bool(test.occasion.chainage) and test.occasion.chainage == last.test.occasion.chainage
+        again = last.test.holes == test.holes and (again or at_one_place)
     return (last.before, driven) if again else (last, 0.0)
 
 

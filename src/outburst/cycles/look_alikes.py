@@ -12,12 +12,10 @@ from outburst.cycles.neighbours import OrderedFace
 from outburst.cycles.progress import held_by, unless_used_up
 from outburst.cycles.states import Ruling
 from outburst.language import say
+from outburst.records.chainages import CONTINUES_WITHIN
 from outburst.records.entries import AnyEntry
 from outburst.records.notices import Notice
 
-# Not statutory. An entry continues a face if it lies within this many metres of it: no face goes further
-# untested (Art. 73).
-CONTINUES_WITHIN = 50.0
 # Names that differ by a digit are two faces if both were tested on this many of the same days.
 DAYS_SIDE_BY_SIDE = 2
 

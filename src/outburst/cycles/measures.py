@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from outburst.cycles.coverage import (
-    Drilled,
+    CoverageInputs,
     HoleCoverage,
     Holes,
     cite,
@@ -50,7 +50,7 @@ class MeasureHoles(NamedTuple):
     """
 
     records: tuple[Measures, ...]
-    drilled: Drilled
+    drilled: CoverageInputs
     holes: Holes
     hole_count: float
     problems: tuple[Notice, ...]
@@ -63,6 +63,7 @@ class MeasureHoles(NamedTuple):
         return cls((record,), coverage.drilled, coverage.holes, count, tuple(doubts), coverage.unknowns)
 
     def continued_by(self, later: "MeasureHoles") -> "MeasureHoles":
+        """Each shift may number its holes from 1, so holes that are recorded alike all count."""
         return self._replace(
             records=self.records + later.records,
             holes=tuple(dict.fromkeys(self.holes + later.holes)),
@@ -104,13 +105,13 @@ class MeasureHoles(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _too_narrow(holes: Holes, count: float, drilled: Drilled) -> tuple[Notice, ...]:
+def _too_narrow(holes: Holes, count: float, drilled: CoverageInputs) -> tuple[Notice, ...]:
     if drilled.face_type == "longwall":
         return tuple(_along_the_longwall(count, drilled))
     return tuple(_beside_the_heading(holes, drilled))
 
 
-def _beside_the_heading(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
+def _beside_the_heading(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     """Art. 104. Nothing records which side is up the dip, so either may be."""
     rules = drilled.rules
     needed = (
@@ -130,7 +131,7 @@ def _beside_the_heading(holes: Holes, drilled: Drilled) -> Iterator[Notice]:
         yield Notice("measures_too_narrow", "holds", message, needed[0].article)
 
 
-def _along_the_longwall(count: float, drilled: Drilled) -> Iterator[Notice]:
+def _along_the_longwall(count: float, drilled: CoverageInputs) -> Iterator[Notice]:
     """Art. 109 spreads them along the face. We ask for as many as their check needs."""
     needed = holes_needed(drilled, checking=True)
     if needed and count < needed.value:

@@ -132,7 +132,7 @@ def _encloses(one: Entry, other: Entry) -> bool:
 
 
 def _place_a_day(day: list[AnyEntry], shifts: Sequence[str], trusted: set[str], history: History) -> None:
-    """Advances and observations from another listing follow the day's tests, which leaves the least."""
+    """Advances and observations from another file go after the day's tests, and count against the last."""
     if len(day) == 1:
         history.entries += day
         return
@@ -186,19 +186,20 @@ def _place(entries: list[AnyEntry], keys: Sequence[Key], trusted: set[str], hist
             _place(level, rest, trusted, history)
         return
     if len(entries) > 1 and not (entries[0].source.listing in trusted and _one_after_another(entries)):
-        entries = sorted(entries, key=_step_in_cycle)
+        entries = sorted(entries, key=step_in_cycle)
         if not _one_cycle(entries):
             history.unordered.update(entries)
     history.entries += entries
 
 
-def _step_in_cycle(entry: Entry) -> int:
+def step_in_cycle(entry: Entry) -> int:
+    """A prediction comes first, then measures, their check, and whatever else is recorded."""
     return _STEPS.get(getattr(entry, "kind", None) or "", 0) if isinstance(entry, Drilling) else 3
 
 
 def _one_cycle(entries: Sequence[Entry]) -> bool:
     """At one chainage, one prediction, its measures and their check can have come in one order only."""
     chainages = {entry.occasion.chainage for entry in entries}
-    if len(chainages) > 1 or None in chainages or len(set(map(_step_in_cycle, entries))) < len(entries):
+    if len(chainages) > 1 or None in chainages or len(set(map(step_in_cycle, entries))) < len(entries):
         return False
     return not any(_encloses(one, other) for one, other in permutations(entries, 2))

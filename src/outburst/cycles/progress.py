@@ -11,7 +11,14 @@ from datetime import date
 from msgspec import structs
 
 from outburst.cycles import cycle
-from outburst.cycles.allowance import Bound, keeping_the_lead, lead_to_keep, no_further_than, round_down
+from outburst.cycles.allowance import (
+    Bound,
+    as_the_sheet_allows,
+    keeping_the_lead,
+    lead_to_keep,
+    no_further_than,
+    round_down,
+)
 from outburst.cycles.coverage import coverage_of
 from outburst.cycles.cycle import Event
 from outburst.cycles.driving import (
@@ -20,8 +27,8 @@ from outburst.cycles.driving import (
     driven_after,
     driven_after_danger,
     driven_before,
-    most_that_may_be_driven,
     overrun_of,
+    overrun_threshold,
 )
 from outburst.cycles.judging import Judgement
 from outburst.cycles.lines import FaceState, LedgerLine, words_to_read
@@ -60,7 +67,7 @@ _UNSETTLED = Notice(
 )
 _CLOSED = Ruling("test", (Notice("closed", "holds", say("The face is closed.")),))
 # No prediction's holes count beyond this many metres (Art. 89, 93).
-LONGEST_CYCLE = 10.0
+DEEPEST_PREDICTION = 10.0
 JudgementOf = Callable[[Entry, Terms], Judgement]
 
 
@@ -79,14 +86,15 @@ def follow_face(file: FaceFile) -> FaceState:
     terms, entries = file.terms, file.history.entries
     then: dict[Entry, Terms] = {entry: terms.then(entry) for entry in entries}
     past = present = _Walk(file, then)
+    ruling = past.to_the_present()
     if any(each is not terms.now for each in then.values()):
         present = _Walk(file, then | dict.fromkeys(_under_todays_terms(entries, terms), terms.now))
+        ruling = graver(ruling, present.to_the_present())
         _mark_what_has_changed(past.lines, present.lines)
     chances = next_reaches(line.judgement.greatest for line in past.lines)
     for line, chance in zip(past.lines, chances, strict=True):
         line.next_reaches = chance
     driven, where = past.lines[-1].driven if past.lines else None, past.state.where
-    ruling = graver(past.ruling, present.ruling)
     if past.lines and 0 < ruling.advance < (past.lines[-1].now or past.lines[-1].ruling).advance:
         past.lines[-1].now = ruling
     face = FaceState(
@@ -168,16 +176,21 @@ class _Walk:
         self._file, self._terms_of = file, terms_of
         self.lines: list[LedgerLine] = []
         self.observations: list[Sighting] = []
-        (_, before), *stretches = _stretches(file.history.entries, [*file.terms.openings, *file.outside])
-        tests = [test for test, _ in stretches if test]
-        self.state = self._tested = _opened(file.terms.openings, file.history, tests[0] if tests else None)
-        self._stood_at: Entry | None = None
+        first = next((each for each in file.history.entries if isinstance(each, FaceTest | Measures)), None)
+        self.state = self._after_test = _opened(file.terms.openings, file.history, first)
+        self._stopped_at: Entry | None = None
+
+    def to_the_present(self) -> Ruling:
+        """Decide every test, and say where the face stands now."""
+        file = self._file
+        (_, before), *cycles = _cycles(file.history.entries, [*file.terms.openings, *file.outside])
+        tests = [test for test, _ in cycles if test]
         for record in before:
             self._meet(record)
-        for test, (_, between), following in zip(tests, stretches, [*tests[1:], None], strict=False):
+        for test, (_, between), following in zip(tests, cycles, [*tests[1:], None], strict=False):
             self._follow_cycle(test, between, following)
-        since = stretches[-1][1] if stretches else before
-        self.ruling = _present(self.state, self._tested, self.lines, since, self.observations)
+        since = cycles[-1][1] if cycles else before
+        return _present(self.state, self._after_test, self.lines, since, self.observations)
 
     def _follow_cycle(
         self, test: FaceTest | Measures, between: Sequence[Entry | Event], following: Entry | None
@@ -187,9 +200,9 @@ class _Walk:
         judgement, coverage = self._file.judgement_of(test, terms), coverage_of(test, test.kind, terms)
         record = Judged(test, judgement, coverage, test not in history.unordered)
         self.state, ruling = cycle.step(self.state, record, terms)
-        self._tested, seen = self.state, len(self.observations)
+        self._after_test, seen = self.state, len(self.observations)
         # A test without a chainage was made where the face last stood still.
-        place = test if test.occasion.chainage else self._stood_at or test
+        place = test if test.occasion.chainage else self._stopped_at or test
         own = [each for each in between if isinstance(each, Entry)]
         driven = driven_after(test, place, own, following, ruling.advance or ruling.pending or 0, history)
         for each in between:
@@ -202,7 +215,7 @@ class _Walk:
         self.lines.append(line)
         self._drive_on(record, ruling, driven, following, terms)
         stopped = line.decision in ("measures", "regional_measures") and not driven.metres
-        self._stood_at = place if stopped else None
+        self._stopped_at = place if stopped else None
 
     def _meet(self, record: Entry | Event) -> None:
         if isinstance(record, Observation):
@@ -214,7 +227,7 @@ class _Walk:
 
     def _drive_to(self, metres: float, terms: Terms) -> None:
         """``metres`` are from the last test."""
-        done = self.state.where.distance - self._tested.where.distance
+        done = self.state.where.distance - self._after_test.where.distance
         self.state = cycle.drive(self.state, max(round(metres - done, 6), 0), terms)
 
     def _drive_on(
@@ -233,17 +246,17 @@ class _Walk:
             self.state = cycle.drive(self.state, None, terms)
 
 
-def _stretches(
+def _cycles(
     entries: Sequence[Entry], events: Sequence[Event]
 ) -> list[tuple[FaceTest | Measures | None, list[Entry | Event]]]:
-    """Each test, with the other records up to the next. The first stretch is what comes before any test."""
-    stretches: list[tuple[FaceTest | Measures | None, list[Entry | Event]]] = [(None, [])]
+    """Each test, with the other records up to the next. The first item is what comes before any test."""
+    cycles: list[tuple[FaceTest | Measures | None, list[Entry | Event]]] = [(None, [])]
     for record in _merged(entries, events):
         if isinstance(record, FaceTest | Measures):
-            stretches.append((record, []))
+            cycles.append((record, []))
         else:
-            stretches[-1][1].append(record)
-    return stretches
+            cycles[-1][1].append(record)
+    return cycles
 
 
 def _merged(entries: Sequence[Entry], events: Sequence[Event]) -> Iterator[Entry | Event]:
@@ -278,7 +291,7 @@ def _opened(openings: Sequence[Opening], history: History, first: FaceTest | Mea
     day, chainage = first.occasion.day, first.occasion.chainage
     step = None if opening.chainage is None or chainage is None else abs(chainage.metres - opening.chainage)
     later = opening.date and day and (opening.date > day or (opening.date == day and step == 0))
-    return state if later or (step or 0) > LONGEST_CYCLE else structs.replace(state, previous=WasClear())
+    return state if later or (step or 0) > DEEPEST_PREDICTION else structs.replace(state, previous=WasClear())
 
 
 def _line(
@@ -287,7 +300,7 @@ def _line(
     """``too_late`` are the metres that were driven after a danger had been seen."""
     test, remarks, overrun = record.entry, record.coverage.remarks, 0.0
     if driven.metres:
-        most = most_that_may_be_driven(record, ruling, issued, terms)
+        most = overrun_threshold(record, ruling, issued, terms)
         overrun, flagged = overrun_of(driven, most if issued else min(most, driven.surely - too_late), test)
         if too_late:
             message = say("{driven} m were driven after a danger had been seen (Art. 76).", driven=too_late)
@@ -344,12 +357,7 @@ def _bounds_since(
     state: State, tested: State, last: LedgerLine, since: Sequence[Entry | Event]
 ) -> Iterator[Bound | None]:
     """What has been learnt since the last test cuts what is left of its advance."""
-    for entry in since:
-        if isinstance(entry, Advance) and entry.stated.allowance:
-            message = say(
-                "The sheet itself allows only {advance} m, which stands.", advance=entry.stated.allowance
-            )
-            yield Bound(entry.stated.allowance, Notice("stated_allowance", "informs", message))
+    yield from (as_the_sheet_allows(each.stated.allowance) for each in since if isinstance(each, Entry))
     if isinstance(state.verification, VerificationFailed) and isinstance(tested.verification, Verified):
         lead = lead_to_keep("prediction_lead", last.coverage, last.terms.design)
         yield Bound(

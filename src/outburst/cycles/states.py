@@ -201,7 +201,7 @@ NO_PREVIOUS = NotKnown(
 )
 
 
-class Ground(Struct, frozen=True):
+class CycleGeology(Struct, frozen=True):
     """What this cycle has shown of the seam. ``throw`` is that of its greatest fault, in metres."""
 
     disturbed: bool = False
@@ -213,6 +213,7 @@ class Whereabouts(Struct, frozen=True):
 
     ``probed_to`` and ``structure_at`` are such distances too. ``direction`` is 1 where the chainage rises.
     ``written`` is the last chainage that a record gave, with the distance at which it was first given.
+    ``structure_written`` is the last distance to a structure that a record gave.
     ``on_plan`` is the chainage as the set-up counts it, which a change of survey point does not restart.
     """
 
@@ -225,6 +226,7 @@ class Whereabouts(Struct, frozen=True):
     point_before: complex | None = None
     probed_to: float | None = None
     structure_at: float | None = None
+    structure_written: float | None = None
     thickness: float | None = None
 
 
@@ -236,7 +238,7 @@ class State(Struct, frozen=True, kw_only=True):
     previous: Previous = NO_PREVIOUS
     region: Region = RegionOpen()
     verification: Verification = NotVerified()
-    ground: Ground = Ground()
+    ground: CycleGeology = CycleGeology()
     unread: Entry | None = None
     dangers: tuple[DangerNearby, ...] = ()
     checks: tuple[CoveredGround, ...] = ()

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from outburst.cycles.allowance import Bound
 from outburst.cycles.judging import Judgement
-from outburst.cycles.states import Ground, State, Whereabouts
+from outburst.cycles.states import CycleGeology, State, Whereabouts
 from outburst.cycles.terms import Terms
 from outburst.language import Text, say
 from outburst.records.entries import Entry
@@ -13,6 +15,8 @@ from outburst.rules.design import FaceDesign
 
 # Not statutory: a structure this near, in metres, counts as at the face. It is a prediction's lead.
 AT_THE_FACE = 2.0
+# Not statutory: a distance of this many metres or more that stands on every row only says that none is near.
+FAR_OFF = 20.0
 
 
 class StructureAhead(NamedTuple):
@@ -21,6 +25,14 @@ class StructureAhead(NamedTuple):
     name: Text
     distance: float
     throw: float | None = None
+
+
+def told_of_a_structure(where: Whereabouts, ahead: float | None) -> Whereabouts:
+    """A distance that is copied down from the record before does not move the structure away."""
+    still_ahead = where.structure_at is not None and where.structure_at >= where.distance
+    if ahead is None or (ahead == where.structure_written and ahead < FAR_OFF and still_ahead):
+        return where
+    return replace(where, structure_at=where.distance + ahead, structure_written=ahead)
 
 
 def structures_ahead(where: Whereabouts, design: FaceDesign) -> list[StructureAhead]:
@@ -49,12 +61,14 @@ def driven_into(where: Whereabouts, metres: float, design: FaceDesign) -> Notice
     return next(map(a_structure_calls_for_measures, entered), None)
 
 
-def ground_shown(before: Ground, entry: Entry, judgement: Judgement, met: list[StructureAhead]) -> Ground:
+def ground_shown(
+    before: CycleGeology, entry: Entry, judgement: Judgement, met: list[StructureAhead]
+) -> CycleGeology:
     """What the cycle has shown so far, with this entry and the structures that its holes meet."""
     if not (judgement.disturbed or met):
         return before
     throws = [entry.worst("fault_throw") or 0, *(each.throw or 0 for each in met)]
-    return Ground(disturbed=True, throw=max(before.throw, *throws))
+    return CycleGeology(disturbed=True, throw=max(before.throw, *throws))
 
 
 def a_structure_calls_for_measures(structure: StructureAhead) -> Notice:

@@ -12,6 +12,7 @@ from outburst.assessment.assess import Assessment, apply_rules
 from outburst.assessment.site import Site
 from outburst.catalogue import INDICATORS, lexicon
 from outburst.cycles.copies import content_of
+from outburst.cycles.ordering import step_in_cycle
 from outburst.errors import InputError
 from outburst.importers import fields
 from outburst.importers.holes import holes_of
@@ -24,7 +25,6 @@ from outburst.records.holes import Hole
 
 FURTHEST = 1000.0
 _COMPASS = lexicon.pattern("holes.compass", re.I)
-_IN_A_CYCLE = {"measures": 1, "effect_check": 2}
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ def import_table(table: Table, site: Site, typed: bool = False, model: Model | N
     assessment = apply_rules(table, replace(site, rules=replace(site.rules, holding=())), model).or_refuse()
     groups = RowGroups(assessment)
     tests = list(_as_tests(assessment, groups, "" if typed else table.source))
+    _refuse_impossible_advances(tests)
     facts = assessment.facts
     told = zip(
         groups.numbers(facts.measure_count, np.fmin),
@@ -65,7 +66,7 @@ def import_table(table: Table, site: Site, typed: bool = False, model: Model | N
             entries += _without_a_test(test, sent_id or "", on_tests)
         else:
             entries += _with_measures(test, *measures) if any(measures) else [test]
-    return ImportedTable(assessment, _tidied(entries))
+    return ImportedTable(assessment, _one_cycle_to_a_form(entries))
 
 
 def _as_tests(assessment: Assessment, groups: RowGroups, file: str) -> Iterator[FaceTest | Measures]:
@@ -104,9 +105,8 @@ def _without_a_test(
 ) -> Iterator[Advance | Observation]:
     """A line of an advance report, and whatever else its row tells of."""
     stated, shared = row.stated, {name: getattr(row, name) for name in ("occasion", "source", "simulated")}
-    if (stated.driven or 0) > FURTHEST:
-        raise InputError(_too_far(row))
-    if stated.driven is not None or stated.remaining is not None or row.occasion.chainage:
+    is_an_advance = stated.driven is not None or stated.remaining is not None or row.occasion.chainage
+    if is_an_advance:
         progress = Stated(allowance=stated.allowance, remaining=stated.remaining)
         yield Advance(metres=stated.driven or 0.0, id=sent_id, stated=progress, **shared)
     # A blank copy of a form repeats the form's standing words, which are read once, on the forms in use.
@@ -115,9 +115,9 @@ def _without_a_test(
         name: state for name, state in row.circumstances.items() if name != "face_type" and state is not False
     }
     stops = stated.allowance is not None and stated.allowance <= 0 and stated.driven is not None
-    seen = Stated(
-        allowance=0.0 if stops else None, structure_ahead=stated.structure_ahead, quoted=stated.quoted
-    )
+    # A blank form's formula gives an allowance of 0, so that alone says nothing.
+    allowance = 0.0 if stops else None if is_an_advance else stated.allowance or None
+    seen = Stated(allowance=allowance, structure_ahead=stated.structure_ahead, quoted=stated.quoted)
     if told or row.readings or row.flaws or passages or seen != Stated():
         own = {
             name: getattr(row, name) for name in ("readings", "circumstances", "flaws", "readers", "people")
@@ -125,13 +125,15 @@ def _without_a_test(
         yield Observation(stated=seen, passages=passages, **own, **shared)
 
 
-def _too_far(entry: Drilling) -> Any:
-    return say(
-        "{file}, row {row}: an advance of over {most} m is not possible.",
-        file=entry.source.sheet or entry.source.file or say("rows"),
-        row=entry.source.rows[0],
-        most=FURTHEST,
-    )
+def _refuse_impossible_advances(rows: Sequence[Drilling]) -> None:
+    if source := next((each.source for each in rows if (each.stated.driven or 0) > FURTHEST), None):
+        message = say(
+            "{file}, row {row}: an advance of over {most} m is not possible.",
+            file=source.sheet or source.file or say("rows"),
+            row=source.rows[0],
+            most=FURTHEST,
+        )
+        raise InputError(message)
 
 
 def _with_measures(
@@ -161,18 +163,18 @@ def _with_measures(
     return [measures, test] if test.kind == "effect_check" else [test, measures]
 
 
-def _tidied(entries: Sequence[AnyEntry]) -> list[AnyEntry]:
-    """One form may give a prediction, its measures and their check. Its advance follows the last."""
+def _one_cycle_to_a_form(entries: Sequence[AnyEntry]) -> list[AnyEntry]:
+    """One form may give a prediction, its measures and their check. Each counts once, and the form's advance
+    follows the last.
+    """
     kept: list[AnyEntry] = []
     for entry in entries:
-        if isinstance(entry, Drilling) and (entry.stated.driven or 0) > FURTHEST:
-            raise InputError(_too_far(entry))
         before = kept[-1] if kept else None
         if isinstance(before, Drilling) and isinstance(entry, Drilling) and before.occasion == entry.occasion:
             if _is_told_again(before, entry):
                 kept[-1] = before if before.holes else _with_count_of(before, entry)
                 continue
-            if before.source.sheet == entry.source.sheet and _step(before) < _step(entry):
+            if before.source.sheet == entry.source.sheet and step_in_cycle(before) < step_in_cycle(entry):
                 kept[-1] = _without_the_advance_of(before, entry)
                 if (
                     len(kept) > 1
@@ -182,10 +184,6 @@ def _tidied(entries: Sequence[AnyEntry]) -> list[AnyEntry]:
                     kept[-2] = _without_the_advance_of(first, entry)
         kept.append(entry)
     return kept
-
-
-def _step(entry: FaceTest | Measures) -> int:
-    return _IN_A_CYCLE.get(entry.kind or "", 0)
 
 
 def _is_told_again(before: FaceTest | Measures, entry: FaceTest | Measures) -> bool:

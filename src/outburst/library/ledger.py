@@ -70,10 +70,10 @@ def ledger(
     ``region`` is one result of ``outburst.region`` or several, or the .json files that they were saved as.
     """
     options = parse(AlarmKeywords, keywords)
-    warner = None if model is None else opened(model)
+    loaded = None if model is None else opened(model)
     site = options.site(rules)
     checks = _regional_checks(region, site.rules)
-    return LedgerResult(workflow.ledger(data, options.reading(), site, warner, options.alarm_at, checks))
+    return LedgerResult(workflow.ledger(data, options.reading(), site, loaded, options.alarm_at, checks))
 
 
 def _regional_checks(region: Concluded | Sequence[Concluded], rules: Rulebook) -> list[RegionalCheck]:

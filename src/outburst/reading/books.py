@@ -21,7 +21,7 @@ MOST_NOTES = 500  # The rest of a longer sheet is one remark that is not underst
 
 
 @dataclass
-class Book:
+class FileSheets:
     """A file's sheets with content. ``unread`` are those that the user passed over."""
 
     name: str
@@ -29,25 +29,25 @@ class Book:
     unread: list[str] = field(default_factory=list)
 
 
-def open_book(book: Workbook, sheet: str | int | None) -> Book:
+def open_book(book: Workbook, sheet: str | int | None) -> FileSheets:
     filled = {name: grid for name in book.sheets if (grid := book.grid(name)).cells.height or grid.comments}
     if sheet is not None:
         chosen = _sheet_named(book, str(sheet))
-        return Book(
+        return FileSheets(
             book.name, [filled.get(chosen) or book.grid(chosen)], [name for name in filled if name != chosen]
         )
     if not filled:
         raise InputError(say("{where} is empty.", where=book.name))
-    return Book(book.name, list(filled.values()))
+    return FileSheets(book.name, list(filled.values()))
 
 
-def plain_table(book: Book, expected: Collection[str]) -> Body:
+def plain_table(book: FileSheets, expected: Collection[str]) -> Body:
     """The one table of a workbook that is known to hold no forms."""
     return _only_table(book, _tables(book, book.grids, expected))[1]
 
 
 def read_books(
-    books: Sequence[Book], saved: Sequence[Layout], expected: Collection[str]
+    books: Sequence[FileSheets], saved: Sequence[Layout], expected: Collection[str]
 ) -> tuple[Body, SheetCells | None]:
     """All the forms and tables of readings as one body. A lone plain table comes with its grid."""
     several = sum(len(book.grids) for book in books) > 1
@@ -60,8 +60,7 @@ def read_books(
         }
         tables = _tables(book, [grid for grid in book.grids if id(grid) not in forms], expected)
         # Beside readings, a table of something else is read as notes: choosing a sheet would pass it over.
-        if telling := [each for each in tables if _may_be_wanted(each[1], expected)]:
-            tables = telling
+        tables = [each for each in tables if _may_be_wanted(each[1], expected)] or tables
         readings = [
             (grid, body) for grid, body in tables if isinstance(body, Body) and _has_readings_alone(body)
         ]
@@ -96,7 +95,7 @@ def _has_readings_alone(body: Body) -> bool:
 
 
 def _tables(
-    book: Book, grids: list[SheetCells], expected: Collection[str]
+    book: FileSheets, grids: list[SheetCells], expected: Collection[str]
 ) -> list[tuple[SheetCells, Body | InputError]]:
     tables: list[tuple[SheetCells, Body | InputError]] = []
     alone = len(book.grids) == 1
@@ -111,7 +110,9 @@ def _tables(
     return tables
 
 
-def _only_table(book: Book, tables: list[tuple[SheetCells, Body | InputError]]) -> tuple[SheetCells, Body]:
+def _only_table(
+    book: FileSheets, tables: list[tuple[SheetCells, Body | InputError]]
+) -> tuple[SheetCells, Body]:
     if len(tables) != 1:
         names = [grid.origin.sheet or "" for grid in [grid for grid, _ in tables] or book.grids]
         raise InputError(

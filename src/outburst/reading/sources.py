@@ -11,7 +11,7 @@ import numpy as np
 from outburst.files import Upload, read_source
 from outburst.reading import limits
 from outburst.reading.assignment import Choices
-from outburst.reading.books import Book, open_book, plain_table, read_books
+from outburst.reading.books import FileSheets, open_book, plain_table, read_books
 from outburst.reading.columns import build_table
 from outburst.reading.delimited import read_delimited
 from outburst.reading.forms.collecting import SheetCollection, table_on
@@ -95,7 +95,7 @@ def read_table(
 
 
 def table_of(
-    books: list[Book], saved: Sequence[Layout], choices: Choices, sha256: str, strict: bool
+    books: list[FileSheets], saved: Sequence[Layout], choices: Choices, sha256: str, strict: bool
 ) -> Table:
     body, grid = read_books(books, saved, choices.headers())
     is_a_test = any(map(names_a_face_reading, body.headers))
@@ -113,12 +113,12 @@ def layouts_in(form: Any) -> tuple[Layout, ...]:
     return tuple(map(load_layout, form if isinstance(form, list | tuple) else [form] if form else []))
 
 
-def open_file(file: Upload, sheet: str | int | None = None, encoding: str | None = None) -> Book:
+def open_file(file: Upload, sheet: str | int | None = None, encoding: str | None = None) -> FileSheets:
     if is_word_file(file):
-        return Book(file.name, [read_word_file(file)])
+        return FileSheets(file.name, [read_word_file(file)])
     if is_workbook(file):
         return open_book(Workbook(file), sheet)
-    return Book(file.name, [read_delimited(file, encoding)])
+    return FileSheets(file.name, [read_delimited(file, encoding)])
 
 
 def _names_hold_positions(table: Table) -> bool:

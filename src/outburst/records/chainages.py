@@ -5,12 +5,18 @@ from typing import NamedTuple
 
 from outburst.catalogue.spelling import plain
 
+# Not statutory. An entry continues a face if it lies within this many metres of it: no face goes further
+# untested (Art. 73).
+CONTINUES_WITHIN = 50.0
 _STAKE = re.compile(r"(?P<datum>[a-z]*?)k?(?P<km>\d+)\+(?P<metres>\d{3}(?:\.\d+)?)(?:m|米)?")
 _FROM_DATUM = re.compile(r"(?P<datum>.*?)(?P<metres>(?:^-)?\d+(?:\.\d+)?)(?:m|米)?处?")
 
 
 class Chainage(NamedTuple):
-    """Metres from a ``datum``, such as a survey point. Only those from one datum can be compared."""
+    """Metres from a ``datum``, such as a survey point. Only those from one datum can be compared.
+
+    A bare number that continues a chainage is from that chainage's datum.
+    """
 
     metres: float
     datum: str = ""
@@ -19,8 +25,16 @@ class Chainage(NamedTuple):
         return f"{self.datum} {self.metres:.10g} m".strip()
 
     def beyond(self, other: "Chainage | None") -> float | None:
-        """How much greater this one is, if the two can be compared."""
-        return round(self.metres - other.metres, 6) if other and other.datum == self.datum else None
+        """How much greater this one is, if the two can be compared.
+
+        >>> [Chainage(166).beyond(Chainage(metres, "开口往里")) for metres in (152, 35)]
+        [14, None]
+        """
+        if other is None:
+            return None
+        step = round(self.metres - other.metres, 6)
+        left_out = not (self.datum and other.datum) and abs(step) <= CONTINUES_WITHIN
+        return step if left_out or other.datum == self.datum else None
 
 
 def read_chainage(written: str) -> Chainage | None:

@@ -14,7 +14,7 @@ from outburst.files import Upload, read_source
 from outburst.findings import Finding
 from outburst.language import HEADER, Setting, Text, say
 from outburst.reading import Column, ReadOptions, Table, limits
-from outburst.reading.books import Book, open_book
+from outburst.reading.books import FileSheets, open_book
 from outburst.reading.delimited import read_delimited
 from outburst.reading.grid import SheetCells
 from outburst.reading.records import are_files, several
@@ -83,10 +83,10 @@ def event_of(
     return replace(event, where=where), table
 
 
-def _open(file: Upload, reading: ReadOptions) -> Book:
+def _open(file: Upload, reading: ReadOptions) -> FileSheets:
     if is_workbook(file):
         return open_book(Workbook(file), reading.sheet)
-    return Book(file.name, [read_delimited(file, reading.encoding)])
+    return FileSheets(file.name, [read_delimited(file, reading.encoding)])
 
 
 def _where_they_apply(reading: ReadOptions) -> ReadOptions:

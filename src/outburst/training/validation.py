@@ -9,7 +9,7 @@ from msgspec import structs
 
 from outburst.arrays import Floats, Ints
 from outburst.assessment.alarm import chances
-from outburst.assessment.outlook import look_ahead
+from outburst.assessment.outlook import outlook_of
 from outburst.assessment.warning import colours
 from outburst.evaluation.clustered import count_groups
 from outburst.evaluation.folds import Fold
@@ -77,7 +77,7 @@ def with_promise_figures(card: Card, records: Records, held: HeldOut, verdicts: 
     for fold, forecaster in zip(held.folds, held.forecasters, strict=True):
         validation = structs.replace(card.validation, **_watched(records, held, forecaster, fold.train))
         outlooks.append(
-            look_ahead(Model(structs.replace(card, validation=validation), forecaster), records.X[fold.test])
+            outlook_of(Model(structs.replace(card, validation=validation), forecaster), records.X[fold.test])
         )
     rows = np.concatenate([fold.test for fold in held.folds])
     warnings = [

@@ -8,7 +8,7 @@ import numpy as np
 from outburst.arrays import Floats, Mask
 from outburst.assessment.alarm import threshold_of
 from outburst.assessment.derived import DRAINED
-from outburst.assessment.outlook import Outlook, look_ahead
+from outburst.assessment.outlook import Outlook, outlook_of
 from outburst.assessment.warning import AMBER, RED, WARNINGS, colours
 from outburst.catalogue import understand
 from outburst.language import say
@@ -56,7 +56,7 @@ def forecasts(
         return []
     inputs = [tuple(value_for(model, each, known) for each in model.card.inputs) for _, known in cases]
     X = np.array([[each.value if each else np.nan for each in row] for row in inputs])
-    outlook = look_ahead(model, _at_their_mildest(model, X), threshold_of(model.card, alarm_at))
+    outlook = outlook_of(model, _at_their_mildest(model, X), threshold_of(model.card, alarm_at))
     codes, complete = colours(np.zeros(len(X), np.int64), outlook.reasons), ~np.isnan(X).any(axis=1)
     found = []
     for row, (moment, known) in enumerate(cases):

@@ -10,7 +10,7 @@ from outburst.assessment.derived import DRAINED
 from outburst.catalogue import INDICATORS
 from outburst.cycles.judging import greatest_readings
 from outburst.cycles.naming import face_name
-from outburst.cycles.progress import LONGEST_CYCLE
+from outburst.cycles.progress import DEEPEST_PREDICTION
 from outburst.language import Text, say
 from outburst.records.entries import Entry, Interval
 from outburst.sensors.history import Standing
@@ -91,7 +91,7 @@ def _lies_ahead(moment: Moment, start: float | None, end: float | None, datum: s
         return True
     low, high = sorted((-math.inf if start is None else start, math.inf if end is None else end))
     near, far = sorted((each - moment.chainage.metres) * moment.face.direction for each in (low, high))
-    return far >= 0 and near <= LONGEST_CYCLE
+    return far >= 0 and near <= DEEPEST_PREDICTION
 
 
 def _latest_of_each(values: Iterable[KnownValue]) -> Iterator[KnownValue]:

@@ -12,7 +12,7 @@ from outburst.assessment.accounting.questions import Question, SetAside
 from outburst.assessment.assess import Assessment, apply_model
 from outburst.assessment.site import Site
 from outburst.assessment.warning import WARNINGS
-from outburst.cycles.ledger import Book, Ledger, keep_ledger
+from outburst.cycles.ledger import Book, Ledger, work_out_ledger
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.matching import Known, match
 from outburst.cycles.naming import first_names
@@ -60,13 +60,15 @@ class LedgerOfFiles:
 
     @cached_property
     def warner(self) -> Warner:
-        """A model with an input that records do not keep warns from the sheets alone."""
+        """It gets the model only if records keep all its inputs. Otherwise the sheets are forecast."""
         inputs = self.model.card.inputs if self.model else ()
-        from_sheet = any(not each.key or each.labels or each.key == SLOPE for each in inputs)
+        needs_sheet_columns = any(not each.key or each.labels or each.key == SLOPE for each in inputs)
         # Ages count to the sheets' last day, so that the same files give the same result tomorrow.
         days = (each.occasion.day for each in self.ledger.book.entries)
         clock = datetime.combine(max(filter(None, days), default=date.today()), time.max)
-        return Warner(self.ledger, None if from_sheet else self.model, alarm_at=self.alarm_at, clock=clock)
+        return Warner(
+            self.ledger, None if needs_sheet_columns else self.model, alarm_at=self.alarm_at, clock=clock
+        )
 
     @cached_property
     def warnings(self) -> dict[FaceState, FaceWarning]:
@@ -143,9 +145,9 @@ def ledger(
         raise InputError(say("A simulated regional check cannot speak for real tests."))
     book = Book(confirmed_by(entries, site.read), [Edition(site.rules)], checks=checks)
     if model is None:
-        return LedgerOfFiles(keep_ledger(book), [table.assessment for table in tables], copies)
+        return LedgerOfFiles(work_out_ledger(book), [table.assessment for table in tables], copies)
     result = LedgerOfFiles(
-        keep_ledger(book), [table.assessment for table in tables], copies, {}, model, alarm_at
+        work_out_ledger(book), [table.assessment for table in tables], copies, {}, model, alarm_at
     )
     on_sheets = all(one.assessment.table.find(each.name) for one in tables for each in model.card.inputs)
     if result.warner.model and not on_sheets:

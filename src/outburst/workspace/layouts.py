@@ -33,7 +33,9 @@ class LayoutStore:
         """A layout with the same labels is replaced too: two could not be told apart on a sheet."""
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM layouts WHERE id IN (?, ?)", (layout.id, replacing))
-            connection.execute("INSERT INTO layouts VALUES (?, ?, ?)", (layout.id, now(), layout.to_upload().content))
+            connection.execute(
+                "INSERT INTO layouts VALUES (?, ?, ?)", (layout.id, now(), layout.to_upload().content)
+            )
 
     def forget(self, layout_id: str) -> None:
         with self._database.transaction() as connection:

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 
 from msgspec import structs
 
-from outburst.cycles.ledger import Book, Ledger, Memory, keep_ledger
+from outburst.cycles.ledger import Book, Ledger, Memory, work_out_ledger
 from outburst.cycles.lines import FaceState, LedgerLine
 from outburst.cycles.naming import first_names
 from outburst.cycles.terms import Edition
@@ -194,7 +194,7 @@ class Snapshot:
             entries = [each for own in self._counted.values() for each in own if each.simulated == simulated]
             faces = self._set_ups(simulated)
             book = Book(entries, self.editions, faces, self.in_force("check", simulated), self._issued)
-            self._ledgers[simulated] = keep_ledger(book, self._memories[simulated])
+            self._ledgers[simulated] = work_out_ledger(book, self._memories[simulated])
         return self._ledgers[simulated]
 
     def lineage(self, number: int) -> Lineage:

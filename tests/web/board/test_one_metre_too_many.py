@@ -77,11 +77,33 @@ def test_a_precursor_under_a_neighbours_short_name_reaches_this_face(book):
     assert book.face()["owed"] == "regional_measures"
 
 
-@pytest.mark.parametrize("name", ["运输巷", "己15-21051运输巷"])
+@pytest.mark.parametrize("name", ["运输巷", "己15-21051运输巷", "21051运输巷 3月2日", "38号架"])
 def test_a_danger_under_a_longer_or_shorter_name_holds_the_face(book, name):
     book.set_up()
     book.bring(row(1, 100), row(2, 104, face=name, k1=0.6))
     assert book.remaining() == 0
+
+
+@pytest.mark.parametrize("name", [OTHER, "3207综采工作面"])
+def test_a_danger_at_another_working_holds_no_declared_face(book, name):
+    book.set_up()
+    book.bring(row(1, 100), row(2, 104, face=name, k1=0.6))
+    assert book.remaining() == 7
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "remaining"),
+    [
+        ("chainage,allowed_advance", "02,100,0", 0),
+        ("allowed_advance", "02,3", 3),
+        ("chainage,advance", "01,106,2", 1),
+    ],
+)
+def test_a_line_in_another_file_cuts_what_remains(book, header, cells, remaining):
+    book.set_up()
+    book.bring(row(1, 100))
+    book.bring(f"{FACE},2025-03-{cells}", header=f"face,date,{header}")
+    assert book.remaining() == remaining
 
 
 def test_a_renamed_face_keeps_its_danger(book):

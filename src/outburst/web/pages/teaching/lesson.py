@@ -10,7 +10,7 @@ from outburst.errors import InputError
 from outburst.language import Text, say
 from outburst.reading import Column, Table
 from outburst.reading.assignment import Choices
-from outburst.reading.books import Book
+from outburst.reading.books import FileSheets
 from outburst.reading.forms.fitting import fit, last_numbered_row
 from outburst.reading.forms.labels import FIGURE, read_label
 from outburst.reading.forms.layouts import Area, Layout, Mark
@@ -110,7 +110,9 @@ class Lesson:
                 say("The form cannot be recognised yet. Mark its readings, and all of its holes and depths.")
             ]
         try:
-            table = table_of([Book(grid.origin.source, [grid])], [layout], Choices({}, {}, {}, {}), "", False)
+            table = table_of(
+                [FileSheets(grid.origin.source, [grid])], [layout], Choices({}, {}, {}, {}), "", False
+            )
         except InputError:
             return None, []
         if not any(finding.kind == "layout" for finding in table.findings):
