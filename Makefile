@@ -16,7 +16,7 @@ check: .venv/tools
 
 windows:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/python -m pip install --quiet uv markdown-it-py
 	$(BIN)/python windows/build.py
 
 .venv/product: pyproject.toml

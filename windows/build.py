@@ -4,6 +4,7 @@ It runs on Linux, and needs micromamba for conda-forge's Python and uv for the W
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -12,11 +13,19 @@ import zipfile
 from importlib.metadata import distributions
 from pathlib import Path
 
+from markdown_it import MarkdownIt
 from uv import find_uv_bin
 
 PROJECT = Path(__file__).resolve().parents[1]
 PYTHON = "3.11"  # Later ones ask WMI about the machine, which the wine that tests the zip cannot answer.
 LARGEST_MB = 200
+PAGE_HEAD = """<!doctype html><meta charset="utf-8"><title>outburst</title>
+<style>
+body { max-width: 60em; margin: 2em auto; padding: 0 1em; font: 16px/1.6 sans-serif }
+img { max-width: 100% } pre { overflow: auto } table { border-collapse: collapse }
+img, td, th { border: 1px solid #ccc } td, th { padding: 0.2em 0.6em }
+</style>
+"""
 # Nothing here runs in the product. Polars' default runtime needs AVX2, and its compatible one stays.
 UNUSED = [
     "conda-meta",
@@ -100,6 +109,22 @@ def add_packages(folder, licences, scratch):
         yield package.name, package.version, licence.partition("\n")[0]
 
 
+def add_manual(folder):
+    """As web pages, since Notepad shows no pictures."""
+    shutil.copytree(PROJECT / "docs", folder)
+    for page in list(folder.glob("*.md")):
+        text = re.sub(r"(\]\([\w.-]+)\.md", r"\1.html", page.read_text(encoding="utf-8"))
+        html = re.sub(r"<(h\d)>(.*)</h\d>", with_anchor, MarkdownIt().enable("table").render(text))
+        page.with_suffix(".html").write_text(PAGE_HEAD + html, encoding="utf-8")
+        page.unlink()
+
+
+def with_anchor(heading):
+    tag, title = heading.groups()
+    anchor = re.sub(r"<.*?>|[^\w -]", "", title).lower().replace(" ", "-")
+    return f'<{tag} id="{anchor}">{title}</{tag}>'
+
+
 def assemble(top, scratch):
     """Returns the product's version."""
     licences, python = top / "licences", top / "python"
@@ -119,7 +144,7 @@ def assemble(top, scratch):
     ):
         text = (PROJECT / "windows" / name).read_text(encoding="utf-8")
         (top / name).write_text(text, encoding=encoding, newline="\r\n")
-    shutil.copytree(PROJECT / "docs", top / "docs")
+    add_manual(top / "docs")
     return next(version for name, version, _ in parts if name == "outburst")
 
 
