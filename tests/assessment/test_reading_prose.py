@@ -274,3 +274,8 @@ def test_words_beside_a_header_or_a_name_are_to_read(header, cell, unread):
     asked = to_read(noted(cell, header)) or {"remarks": []}
     assert [each["text"] for each in asked["remarks"]] == unread
     assert letters(noted(cell, header)) == ("u" if unread else "b")
+
+
+@pytest.mark.parametrize(("title", "verdict"), [("1#,260,7", "u"), ("260", "u"), ("Longwall 12", "b")])
+def test_whole_numbers_above_a_table_may_be_readings(title, verdict):
+    assert letters(f"{title}\n{ONE_TEST}") == verdict

@@ -26,6 +26,8 @@ NAMES = {
     **dict.fromkeys(("point", "hole"), ProperNoun(1, 1)),
     **dict.fromkeys(("id", "shift", "chainage", "unit_start", "unit_end", "date", "person"), ProperNoun()),
 }
+# In a title, a decimal, or a small number that names nothing, may be a reading which the layout missed.
+_A_FIGURE = re.compile(r"\d\.\d|(?:^|; ?|\d )-?\d{1,3}(?:;| \d|$)")
 _IN_A_TITLE, _IN_A_SHEET_NAME, _IN_A_SOURCE = ProperNoun(3), ProperNoun(3, 2), ProperNoun(30, 30)
 
 
@@ -227,11 +229,8 @@ def _title(text: str) -> Statement:
         kinds = [kind for kind in kinds if kind[1] != "measures"]
     types = [("face_type", "uncovering")] * bool(lexicon.pattern("states.uncovering_title").search(text))
     said = _name(text, _IN_A_TITLE) + Statement((*kinds, *types))
-    return (
-        _unread(text, said)
-        if re.search(r"\d\.\d", clauses.without_harmless(clauses.without_dates(text)))
-        else said
-    )
+    has_a_figure = _A_FIGURE.search(clauses.without_harmless(clauses.without_dates(text)))
+    return _unread(text, said) if has_a_figure else said
 
 
 def _free_words(text: str) -> Statement:
