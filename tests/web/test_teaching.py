@@ -67,3 +67,15 @@ def test_the_page_says_what_is_still_wrong_and_undoes_it(client):
     assert (
         "is not one number" not in client.post("/teach/step", json={"draft": lesson, "action": "undo"}).text
     )
+
+
+def test_the_preview_has_the_ledgers_tests_and_asks_for_holes_only_beside_depths(client):
+    def page(text):
+        result = html.unescape(client.post("/sheet/result", files={"file": ("a.csv", text.encode())}).text)
+        return client.get(re.search(r'href="(/teach/start[^"]+)"', result)[1]).text
+
+    rows = "".join(f"\n2208回风巷,2025-04-05 09:1{depth},{depth},0.2,3" for depth in (2, 3, 4))
+    by_depth = page(f"工作面,时间,孔深,K1,S{rows}")
+    assert "Records on this sheet: 1." in by_depth and "names of the holes" in by_depth
+    notice = page("地点,2208回风巷,日期,2025-04-05\nK1max,0.2,Smax,3")
+    assert "Records on this sheet: 1." in notice and "names of the holes" not in notice

@@ -64,10 +64,10 @@ GROUPS: list[tuple[Text, list[Choice]]] = [
         _of(
             "measures",
             True,
-            hole_count=say("How many"),
-            hole_length=say("Full length"),
-            hole_angle=say("Angle"),
-            hole=say("Hole's name"),
+            hole_count=say("Measures' count"),
+            hole_length=say("Measures' length"),
+            hole_angle=say("Measures' angle"),
+            hole=say("Measures' names"),
         ),
     ),
     (
@@ -93,8 +93,7 @@ def choice_of(mark: Mark) -> Choice:
     if mark.key == "lead" and fact_named_by(mark.holds, "lead") != "lead":  # As 剩余超前距 is not.
         return Choice(mark.key, mark.holds, "other")
     if choice := CHOICES.get("measures." * mark.measures + ("date" if mark.key == MONTH else mark.key)):
-        name = say("Measures: {name}", name=choice.name) if mark.measures else choice.name
-        return choice._replace(name=say("Readings taken") if mark.key == READINGS else name)
+        return choice._replace(name=say("Readings taken")) if mark.key == READINGS else choice
     known = INDICATORS.get(mark.key)
     return Choice(
         mark.key, known.name if known else mark.holds, "readings" if is_of_readings(mark) else "other"

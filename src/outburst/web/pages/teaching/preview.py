@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from outburst.assessment.faces import number_faces
 from outburst.language import Text, say
 from outburst.reading import Table
-from outburst.reading.forms.labels import DEPTH, HOLE, TEST_KEYS
+from outburst.reading.forms.labels import DEPTH, HOLE
 from outburst.reading.table import FACE_READINGS
 from outburst.web.pages.teaching.meanings import CHOICES
 
@@ -51,16 +52,16 @@ class Preview:
 def preview_of(table: Table | None, most: int = MOST_TESTS) -> Preview:
     keys = {column.key for column in table.columns} if table else set()
     keys |= {"readings"} if keys & {*FACE_READINGS} else set()
+    # A sheet of each test's greatest readings names no holes, and needs none.
+    keys |= set() if DEPTH in keys else {HOLE}
     steps: list[Text] = [step for key, step in _STILL_NEEDED.items() if key not in keys]
     if table is None or "readings" not in keys:
         return Preview([], 0, steps[:1])
     texts = {column.key: column.text.to_list() for column in reversed(table.columns) if column.key}
-    repeats = table.places.repeats.tolist() if table.places else range(len(table))
-    tests: dict[object, list[int]] = defaultdict(list)
-    for at, labels in enumerate(
-        zip(repeats, *(texts[key] for key in TEST_KEYS if key in texts), strict=True)
-    ):
-        tests[labels].append(at)
+    numbers = number_faces(table, None, [])
+    tests: dict[int, list[int]] = defaultdict(list)
+    for at, number in enumerate(range(len(table)) if numbers is None else numbers.tolist()):
+        tests[number].append(at)
     shown = [_shown(table, texts, rows[:MOST_RECORDS]) for rows in list(tests.values())[:most]]
     return Preview(shown, len(tests), steps)
 
