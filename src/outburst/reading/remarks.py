@@ -75,7 +75,7 @@ def _clauses(cells: list[str]) -> Iterator[str]:
             and (is_label(cell) or _LIMITS.fullmatch(cell) or _names_a_number(cell, cells[-1]))
             and not cells[-1].endswith((":", "："))
         ):
-            cell = f"{cell.rstrip(':： ')}: {cells.pop()}"
+            cell = f"{cell.rstrip(':：= ')}: {cells.pop()}"
         if cells and cell[-1].isdigit() and squash(cells[-1]) in UNITS and not is_label(cells[-1]):
             cell += cells.pop()
         yield cell

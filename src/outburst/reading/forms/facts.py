@@ -21,6 +21,7 @@ from outburst.reading.forms.labels import (
     PROMPT,
     READING,
     SHIFT,
+    TEST_KEYS,
     UNIT,
     key_of,
     read_label,
@@ -36,6 +37,8 @@ DEEPEST_HOLE = 20  # Metres. No seam that bursts lies so shallow.
 _DOCUMENT = lexicon.pattern("forms.document", re.I)
 _MONTH = lexicon.pattern("forms.month")
 _DATE = lexicon.pattern("forms.date", re.I)
+# A date and a shift need no label of their own, and may follow another label's value.
+_TIME_AFTER = re.compile(rf"[ ,;、](?:[ ,;、]?(?:{_DATE.pattern}|{SHIFT})){{1,2}}$", re.I)
 _SHORT_DATE = lexicon.pattern("forms.short_date")
 _AROUND_A_CAPTION = lexicon.pattern("forms.around_a_caption")
 _OWNER = lexicon.pattern("forms.owner")
@@ -204,6 +207,13 @@ def _position_in(text: str) -> list[tuple[str, str]]:
 
 
 def _labelled(header: str, value: str, column: int, label: Position | None) -> Iterator[Fact]:
+    if (
+        key_of(header) in TEST_KEYS
+        and key_of(header) != "date"
+        and (when := _TIME_AFTER.search(plain(value)))
+    ):
+        yield from (Fact(key, text, column) for key, text in names_in(when[0]))
+        value = plain(value)[: when.start()]
     if not (key := "chainage" if is_a_chainage(header, value) else key_of(header)):
         return
     if key == "date" and (shift := re.search(SHIFT, value)):

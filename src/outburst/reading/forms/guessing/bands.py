@@ -20,6 +20,7 @@ from outburst.reading.forms.labels import (
     NAME,
     PROMPT,
     READING,
+    TEST_KEYS,
     UNIT,
     WORDS,
     Label,
@@ -245,7 +246,7 @@ def _heading_from(
 ) -> list[int]:
     """The rows of a heading that starts at the first of ``roles``, if one does."""
     first, role = roles[0]
-    if role == DATA and last is not None:
+    if last is not None and (role == DATA or (role == NAMES and _crosses_the_tests(sheet, first, last))):
         return []
     heading: list[int] = []
     for row, role in roles:
@@ -328,7 +329,28 @@ def _continues(sheet: FormSheet, row: int, heading: list[int]) -> bool:
     )
 
 
+def row_of_tests(sheet: FormSheet, band: Band) -> int | None:
+    """The row of a heading such as 日期 | 3月5日 | 3月6日, under which each column is a test."""
+    series = (row for row in band.heading if role_of(sheet, row) == SERIES)
+    return next((row for row in series if labels_in(sheet, row)[0][1].key in TEST_KEYS), None)
+
+
+def _crosses_the_tests(sheet: FormSheet, row: int, band: Band) -> bool:
+    """Whether a row has a label, and then cells that stand under the tests and are no labels."""
+    if not band.body or row != band.body[-1] + 1 or sheet.sorts[row].lstrip()[0] not in (NAME, WORDS):
+        return False
+    if (tests := row_of_tests(sheet, band)) is None:
+        return False
+    own, heading = (dict(labels_in(sheet, each)) for each in (row, tests))
+    name, *values = own.values()
+    # What was seen may itself be a name, as 喷孔 is.
+    are_values = name.key == "precursors" or all(value.sort != NAME for value in values)
+    return own.keys() == heading.keys() and are_values
+
+
 def _is_of_the_body(sheet: FormSheet, row: int, role: str, band: Band) -> bool:
+    if _crosses_the_tests(sheet, row, band):
+        return True
     if role in (DATA, SERIES):
         return not _is_a_footer(sheet, row, band)
     if role != LOOSE:

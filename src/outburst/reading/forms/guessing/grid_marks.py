@@ -51,9 +51,12 @@ class GridMarks:
             self._by_depth = any(mark.key == DEPTH for mark in coordinates)
             if values := [*self._reading_marks(), *self._attribute_marks()]:
                 self.marks = coordinates + values
-        self.keys = {mark.key for mark in self.marks if not mark.measures}
         lines = (*block.rows, *block.columns)
         self.kinds = {self.texts[line.marks["kind"]] or "" for line in lines if "kind" in line.marks}
+
+    @property
+    def keys(self) -> set[str]:
+        return {mark.key for mark in self.marks if not mark.measures}
 
     @property
     def is_plain(self) -> bool:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 
 from outburst.catalogue.spelling import fold, plain
-from outburst.reading.forms.facts import key_by_content, listed_depths
-from outburst.reading.forms.guessing.bands import SERIES, Band, figures_in, labels_in, role_of
+from outburst.reading.forms.facts import key_by_content, listed_depths, named_in
+from outburst.reading.forms.guessing.bands import SERIES, Band, figures_in, labels_in, role_of, row_of_tests
 from outburst.reading.forms.guessing.lines import SIDE, Block, Line
 from outburst.reading.forms.labels import (
     DEPTH,
@@ -35,6 +35,7 @@ def read_heading(sheet: FormSheet, band: Band, expected: Collection[str]) -> tup
     """The columns, and the rows among the heading that hold values, such as each hole's angle."""
     block, inner = Block([]), []
     levels: list[tuple[int, dict[int, tuple[Label, int]], str]] = []
+    tests_across = row_of_tests(sheet, band) is not None
     for row in band.heading:
         labels = labels_in(sheet, row)
         (first, name), level = (
@@ -44,6 +45,12 @@ def read_heading(sheet: FormSheet, band: Band, expected: Collection[str]) -> tup
         if name.key != DEPTH and key_by_content(name.quantity, figures_in(sheet, row)) == DEPTH:
             name = Label(NAME, DEPTH)
         series = role_of(sheet, row) == SERIES
+        if tests_across and not series and {label.sort for _, label in labels[1:]} == {WORDS}:
+            # Words over whole tests name no quantity. Unless they are faces, they are left over.
+            if not all("face" in dict(named_in(label.quantity)) for _, label in labels[1:]):
+                block.labels.add(level[first][1])
+                continue
+            name, series = Label(NAME, "face"), True
         if series and (name.key not in KEYS or (name.key == DEPTH and levels)):
             inner.append(row)
             continue

@@ -35,3 +35,4 @@ class Block:
     needs_labels: bool = False
     key_columns: dict[int, str] = field(default_factory=dict)
     key_headers: dict[str, str] = field(default_factory=dict)
+    headers: dict[int, str] = field(default_factory=dict)

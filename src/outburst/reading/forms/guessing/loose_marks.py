@@ -10,12 +10,15 @@ from outburst.catalogue.spelling import plain
 from outburst.reading.forms.facts import QUANTITY, Fact
 from outburst.reading.forms.guessing.surroundings import LooseRow, Setting
 from outburst.reading.forms.labels import (
+    ABSENT,
     ANGLE,
+    BLANK,
     DEPTH,
     DIP,
     FIGURE,
     HOLE,
     LENGTH,
+    READING,
     TEST_KEYS,
     UNIT,
     key_of,
@@ -45,11 +48,10 @@ _IN_WORDS = {"hole_count": lexicon.pattern("measures.count"), LENGTH: lexicon.pa
 _AN_AMOUNT = lexicon.pattern("measures.amount")
 FEWEST_LINES = 3
 Rows = Sequence[Row] | Mapping[int, Row]
+Marked = tuple[list[Mark], dict[str, str]]  # Marks, and their labels by cell.
 
 
-def fact_marks(
-    rows: Rows, setting: Setting, keys: Collection[str], measures: Sequence[Mark] = ()
-) -> tuple[list[Mark], dict[str, str]]:
+def fact_marks(rows: Rows, setting: Setting, keys: Collection[str], measures: Sequence[Mark] = ()) -> Marked:
     """The marks and labels of what is said around a grid, which has ``keys`` itself."""
     marks, labels, taken = [], {}, {mark.cells for mark in measures}
     one_hole = HOLE in setting.facts and HOLE not in keys
@@ -99,7 +101,7 @@ def drilling_marks(rows: Sequence[LooseRow]) -> list[Mark]:
     return marks
 
 
-def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> tuple[list[Mark], dict[str, str]]:
+def measure_marks(sheet: FormSheet, rows: Sequence[LooseRow]) -> Marked:
     """The number and depth of the measure holes, in a sentence or in labelled cells."""
     found: dict[str, Mark] = {}
     labels = {}
@@ -138,19 +140,40 @@ def _measures_in_words(cell: str, written: str) -> Iterator[Mark]:
             )
 
 
-def readings_in_words(sheet: FormSheet, rows: Sequence[LooseRow]) -> tuple[list[Mark], dict[str, str]]:
-    """Lines of text, a sentence, or one labelled cell for each of two readings."""
+def readings_in_words(sheet: FormSheet, rows: Sequence[LooseRow]) -> list[Marked]:
+    """For each form: lines of text, a sentence, or a labelled cell for each of its readings."""
     if all(len(row.cells) == 1 or FIGURE not in sheet.sorts[row.row] for row in rows):
         named = {(row.row, column): named_values(text) for row in rows for column, text in row.cells}
         if marks := _lines_of_readings(named) or _sentence_of_readings(named):
-            return marks, {}
-    facts = [
-        (fact, row.row) for row in rows for fact in row.facts if fact.key in FACE_READINGS and fact.value
-    ]
-    if len({fact.key for fact, _ in facts}) < 2 or any(len(row.cells) > 2 and not row.facts for row in rows):
-        return [], {}
-    found = [_fact_mark(sheet.rows, row, fact) for fact, row in facts]
-    return [mark for mark, _ in found], {cell: text for _, labels in found for cell, text in labels.items()}
+            return [(marks, {})]
+    return [] if any(_is_of_a_table(sheet, row) for row in rows) else _labelled_readings(sheet, rows)
+
+
+def _is_of_a_table(sheet: FormSheet, row: LooseRow) -> bool:
+    """Figures side by side may all be readings, and a label would give only the first."""
+    sorts = re.sub(f"[{BLANK}{ABSENT}{UNIT}]", "", sheet.sorts[row.row])
+    return 2 * FIGURE in sorts and (READING in sorts or not row.facts)
+
+
+def _labelled_readings(sheet: FormSheet, rows: Sequence[LooseRow]) -> list[Marked]:
+    """A form names two readings, though one may be left blank. A row that names one again begins the next."""
+    forms: list[Marked] = []
+    for row in rows:
+        found = [
+            _fact_mark(sheet.rows, row.row, fact)
+            for fact in row.facts
+            if fact.key in FACE_READINGS and fact.value
+        ]
+        keys = {mark.key for mark, _ in found}
+        if keys and (not forms or any(mark.key in keys for mark in forms[-1][0])):
+            forms.append(([], {}))
+        for mark, labels in found:
+            forms[-1][0].append(mark)
+            forms[-1][1].update(labels)
+    named = {mark.key for marks, _ in forms for mark in marks}
+    if any(READING + FIGURE in sorts.replace(BLANK, "") for sorts in sheet.sorts):
+        named |= {read_label(text).key for row in rows for _, text in row.cells}
+    return forms if len(named & {*FACE_READINGS}) > 1 else []
 
 
 def _lines_of_readings(named: dict[Position, dict[str, str]]) -> list[Mark]:

@@ -11,6 +11,7 @@ from outburst.reading.forms.facts import QUANTITY, named_by_sheet
 from outburst.reading.forms.guessing.bands import Band, find_bands
 from outburst.reading.forms.guessing.blocks import blocks_in
 from outburst.reading.forms.guessing.grid_marks import GridMarks
+from outburst.reading.forms.guessing.hole_places import with_hole_places
 from outburst.reading.forms.guessing.loose_marks import (
     Rows,
     drilling_marks,
@@ -57,6 +58,8 @@ def propose(sheet: FormSheet, expected: Collection[str] = ()) -> Proposal:
             return Proposal(_layouts(sheet, grids, general), [0] * len(grids), False)
         return _without_a_grid(sheet)
     _give_measures(sheet, grids)
+    for grid in grids:
+        _settle_places(sheet, grid)
     pages = [grid.setting.page + ROW * grid.strip.start for grid in grids]
     return Proposal(_layouts(sheet, grids, general), pages, _is_plain(grids) and not panels)
 
@@ -137,6 +140,13 @@ def _give_measures(sheet: FormSheet, grids: list[_Grid]) -> None:
             grid.measures, grid.labels = measure_marks(sheet, [rows[row] for row in sorted(rows)])
 
 
+def _settle_places(sheet: FormSheet, grid: _Grid) -> None:
+    found, stated = grid.found, {key for key, (fact, _) in grid.setting.facts.items() if fact.value}
+    stated |= named_by_sheet(sheet.grid.origin.sheet or "").keys()
+    if (marks := with_hole_places(found.marks, found.block, sheet.pool.texts, stated)) != found.marks:
+        found.marks, found.block.needs_labels = marks, True
+
+
 def _layouts(sheet: FormSheet, grids: list[_Grid], general: set[int]) -> list[Layout]:
     around: dict[tuple[int, range], dict[str, None]] = defaultdict(dict)
     for grid in grids:
@@ -191,14 +201,25 @@ def _is_plain(grids: list[_Grid]) -> bool:
 def _without_a_grid(sheet: FormSheet) -> Proposal:
     """The readings may be in labelled cells, or in lines of text such as an instrument prints."""
     rows = loose_rows(sheet.rows, range(len(sheet.rows)))
-    marks, labels = readings_in_words(sheet, rows)
-    if not marks:
+    if not (forms := readings_in_words(sheet, rows)):
         return Proposal()
-    lines = {row for mark in marks if mark.runs == "down" for row in mark.area.rows}
-    rows = [row for row in rows if row.row not in lines]
-    keys = {mark.key for mark in marks} & {HOLE, DEPTH}
-    measures, of_measures = measure_marks(sheet, rows)
-    facts, more = fact_marks(sheet.rows, settings_of([rows, []], [])[0][0], keys, measures)
-    extent = (Area(0, 0, len(sheet.rows) - 1, sheet.width - 1).name,)
-    layout = Layout(extent=extent, labels=labels | more | of_measures, marks=(*marks, *facts, *measures))
-    return Proposal([layout], [0], False)
+    lines = {row for marks, _ in forms for mark in marks if mark.runs == "down" for row in mark.area.rows}
+    ends = [max(mark.area.bottom for mark in marks) for marks, _ in forms]
+    # All that is on a lone form is about it, wherever its readings stand.
+    ends = ends if forms[1:] else [len(sheet.rows)]
+    gaps: list[list[LooseRow]] = [[] for _ in range(len(forms) + 1)]
+    for row in rows:
+        if row.row not in lines:
+            gaps[bisect_left(ends, row.row)].append(row)
+    settings, layouts = settings_of(gaps, ends)[0], []
+    for (marks, labels), setting in zip(forms, settings, strict=True):
+        around = [*setting.above, *setting.below]
+        keys = {mark.key for mark in marks} & {HOLE, DEPTH}
+        measures, of_measures = measure_marks(sheet, around)
+        facts, more = fact_marks(sheet.rows, setting, keys, measures)
+        own = [*lines, *(row.row for row in around), *(mark.area.top for mark in marks)]
+        extent = (Area(min(own), 0, max(own), sheet.width - 1).name,)
+        layouts.append(
+            Layout(extent=extent, labels=labels | more | of_measures, marks=(*marks, *facts, *measures))
+        )
+    return Proposal(layouts, [setting.page for setting in settings], False)

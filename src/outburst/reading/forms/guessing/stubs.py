@@ -1,7 +1,7 @@
 """What the first cells of each row say of it: its test, hole, depth or quantity."""
 
 from collections import Counter
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from outburst.catalogue import INDICATORS
 from outburst.reading.cells import Form, parse_cell
@@ -58,7 +58,7 @@ class Stubs:
         self.named = {line.at for line in leading if line.at not in keyed and not _is_unnamed(line)} - {
             *self._units()
         }
-        headers = {line.at: line.quantity for line in block.columns}
+        headers = block.headers = {line.at: line.quantity for line in block.columns}
         block.key_columns = keyed
         block.key_headers = {key: headers[at] for at, key in keyed.items() if key == key_of(headers[at])}
         block.needs_labels = (HOLE in keyed.values() and _name_lengths(sheet, block, rows, keyed)) or any(
@@ -198,13 +198,21 @@ def _key_columns(sheet: FormSheet, block: Block, rows: list[int]) -> dict[int, s
     headers = Counter(line.quantity for line in block.columns if line.at in keys)
     key_of_column = {line.at: key_of(line.quantity) for line in block.columns}
     found: dict[str, int] = {}
-    for line in sorted(block.columns, key=lambda line: keys.get(line.at) != key_of(line.quantity)):
+
+    def rank(line: Line) -> tuple[int, bool]:
+        """Of two depths, the readings' changes more often than the holes' full length."""
+        depths = filter(None, (sheet.rows[row][line.at] for row in rows[:SAMPLE]))
+        changes = len(list(groupby(depths))) if keys.get(line.at) == DEPTH else 0
+        return -changes, keys.get(line.at) != key_of(line.quantity)
+
+    for line in sorted(block.columns, key=rank):
         if line.at in keys and headers[line.quantity] == 1:
             found.setdefault(keys[line.at], line.at)
     sides = {
         at: SIDE for at, key in keys.items() if key == HOLE != key_of_column[at] and at != found.get(HOLE)
     }
-    return {column: key for key, column in found.items()} | sides
+    in_order = sorted(found.items(), key=lambda each: (each[0] != key_of_column[each[1]], each[1]))
+    return {column: key for key, column in in_order} | sides
 
 
 def _name_lengths(sheet: FormSheet, block: Block, rows: list[int], keyed: dict[int, str]) -> bool:
