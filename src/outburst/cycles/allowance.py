@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from outburst.cycles.coverage import HoleCoverage, cite
+from outburst.cycles.coverage import HoleCoverage
+from outburst.cycles.hole_rules import cite
 from outburst.cycles.states import Owed, Ruling
 from outburst.language import say
 from outburst.records.notices import Notice

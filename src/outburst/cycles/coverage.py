@@ -1,29 +1,34 @@
 """Whether a test's holes are those that the regulation asks for, and how far ahead they reach."""
 
-import math
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from outburst.cycles.evidence import is_probe
-from outburst.cycles.holes import DrilledHole, as_drilled, standard_holes
+from outburst.cycles.hole_rules import (
+    CoverageInputs,
+    badly_aimed,
+    counted_depth,
+    shortened,
+    too_few,
+    too_shallow,
+    unprojected,
+    unsampled,
+    unsound,
+)
+from outburst.cycles.holes import DrilledHole, Holes, as_drilled, standard_holes
 from outburst.cycles.naming import A_LONGWALL, A_ROADWAY
+from outburst.cycles.patterns import stands_for_all, with_pattern
 from outburst.cycles.terms import Terms
-from outburst.language import Message, Text, say
+from outburst.language import say
 from outburst.records.entries import Drilling
 from outburst.records.notices import Notice
-from outburst.rules.cycle import CycleRules, FaceRules, Provision
-from outburst.rules.design import StandardHole
 
-# Not statutory: the degrees within which a hole counts as along the heading, and beyond which a whole fan
-# of holes cannot have been measured from the direction of advance.
-ALONG, ASKEW = 5.0, 45.0
-Holes = tuple[DrilledHole, ...]
 _FROM_PATTERN = Notice(
     "standard_pattern",
     "informs",
     say("What is not recorded of the holes is taken from the mine's standard pattern."),
 )
+
 _NO_HOLES = Notice(
     "holes_unknown",
     "holds",
@@ -32,33 +37,6 @@ _NO_HOLES = Notice(
         "pattern."
     ),
 )
-
-
-class CoverageInputs(NamedTuple):
-    """All that a coverage depends on. Most of a mine's tests are drilled alike.
-
-    ``bearing`` is the face's, if the holes' angles are compass bearings. ``length`` is a longwall's.
-    """
-
-    holes: Holes
-    probes: Holes
-    kind: str | None
-    face_type: str | None
-    stated_count: float | None
-    stated_projection: float | None
-    seam_dip: float | None
-    bearing: float | None
-    length: float | None
-    pattern: tuple[StandardHole, ...]
-    rules: CycleRules
-
-    @property
-    def inclined(self) -> bool:
-        return (self.seam_dip or 0) >= self.rules.inclined_from.value
-
-    @property
-    def face_rules(self) -> FaceRules:
-        return self.rules.longwall if self.face_type == "longwall" else self.rules.heading
 
 
 class HoleCoverage(NamedTuple):
@@ -76,10 +54,6 @@ class HoleCoverage(NamedTuple):
     reach: float | None = None
     deepest: float | None = None
     probed: float | None = None
-
-
-def cite(provision: Provision) -> Text:
-    return say("Art. {article}", article=provision.article.split(", "))
 
 
 def coverage_of(entry: Drilling, kind: str | None, terms: Terms) -> HoleCoverage:
@@ -139,17 +113,19 @@ def _face_type(written: str | None, declared: str | None, name: str, has_length:
 @lru_cache(maxsize=1024)
 def _coverage(drilled: CoverageInputs) -> HoleCoverage:
     recorded = _off_the_heading(drilled.holes, drilled.bearing)
-    holes = _with_pattern(recorded, standard_holes(drilled.pattern) or _fan_of(recorded, drilled))
+    holes = with_pattern(recorded, standard_holes(drilled.pattern) or _fan_of(recorded, drilled))
     if not holes or not all(hole.name for hole in holes):
         return HoleCoverage(drilled, (), (_NO_HOLES,))
     remarks = [_FROM_PATTERN] if holes != recorded and drilled.pattern else []
     deepest = max((hole.depth for hole in holes if hole.depth is not None), default=None)
-    faults = [*_too_few(holes, drilled), *_unsound(holes)]
+    faults = [*too_few(holes, drilled), *unsound(holes)]
     if drilled.kind != "measures":
-        faults += [*_too_shallow(holes, drilled), *_unsampled(holes, drilled)]
-        holes = tuple(hole._replace(depth=_counted_depth(hole, drilled)) for hole in holes)
-        remarks += _shortened(recorded, holes) if not faults else []
-    unknowns = list(_unprojected(holes, drilled)) or list(_badly_aimed(holes, recorded, drilled))
+        faults += [*too_shallow(holes, drilled), *unsampled(holes, drilled)]
+        holes = tuple(hole._replace(depth=counted_depth(hole, drilled)) for hole in holes)
+        remarks += shortened(recorded, holes) if not faults else []
+    unknowns = list(unprojected(holes, drilled))
+    if not (faults or unknowns):
+        unknowns = list(badly_aimed(holes, recorded, drilled))
     reach = None if faults or unknowns else min(hole.projection or 0 for hole in holes)
     reach = reach and no_more_than_stated(reach, drilled.stated_projection)
     probed = max(
@@ -174,11 +150,6 @@ def _off_the_heading(holes: Holes, bearing: float | None) -> Holes:
     )
 
 
-def stands_for_all(holes: Holes) -> bool:
-    """Whether one row gives the whole test, or the whole set of measures."""
-    return len(holes) == 1 and not holes[0].name and holes[0].tested is None
-
-
 def _fan_of(recorded: Holes, drilled: CoverageInputs) -> Holes:
     """Measures that are given by their count, depth and widest angle are a fan to either side."""
     if drilled.kind != "measures" or not stands_for_all(recorded) or (drilled.stated_count or 0) < 3:
@@ -187,237 +158,3 @@ def _fan_of(recorded: Holes, drilled: CoverageInputs) -> Holes:
     if depth is None or angle is None or dip is None:
         return ()
     return tuple(DrilledHole(str(at), depth, side * abs(angle), dip) for at, side in enumerate((-1, 0, 1), 1))
-
-
-def _with_pattern(holes: Holes, pattern: Holes) -> Holes:
-    """The pattern only fills blanks. A hole that it does not name takes its worst depth and angles."""
-    if not pattern:
-        return holes
-    if not holes or stands_for_all(holes):
-        fanned = any(hole.angle for hole in pattern)
-        return tuple(_no_better_than(hole, holes[0], fanned) for hole in pattern) if holes else pattern
-    worst = DrilledHole(
-        "",
-        min(hole.depth or 0 for hole in pattern),
-        max(abs(hole.angle or 0) for hole in pattern),
-        max(abs(hole.dip or 0) for hole in pattern),
-    )
-    named = {hole.name: hole for hole in pattern}
-    return tuple(_filled(hole, named.get(hole.name, worst)) for hole in holes)
-
-
-def _no_better_than(hole: DrilledHole, whole: DrilledHole, fanned: bool) -> DrilledHole:
-    """What a row for the whole test records holds for every hole, where that is worse.
-
-    The middle hole of a fan stays straight.
-    """
-    widest = max(abs(hole.angle or 0), abs(whole.angle or 0))
-    return hole._replace(
-        depth=min(hole.depth or 0, math.inf if whole.depth is None else whole.depth),
-        angle=0 if fanned and not hole.angle else math.copysign(widest, hole.angle or 1),
-        dip=max(hole.dip or 0, whole.dip or 0, key=abs),
-    )
-
-
-def _filled(hole: DrilledHole, standard: DrilledHole) -> DrilledHole:
-    blanks = [part for part in ("depth", "angle", "dip") if getattr(hole, part) is None]
-    return hole._replace(**{part: getattr(standard, part) for part in blanks})
-
-
-def holes_needed(drilled: CoverageInputs, checking: bool) -> Provision | None:
-    """Art. 88, 89, 93 and 113 to 115. ``None`` for a longwall of unknown length."""
-    rules = drilled.rules
-    if drilled.face_type == "uncovering":
-        return rules.uncovering_check_holes if checking else rules.uncovering_holes
-    if drilled.face_type == "longwall":
-        spacing = rules.longwall_check_spacing if checking else rules.longwall_spacing
-        return (
-            Provision(math.ceil(drilled.length / spacing.value), spacing.article) if drilled.length else None
-        )
-    if checking:
-        return rules.heading_check_holes
-    return rules.inclined_holes if drilled.inclined else rules.heading_holes
-
-
-def count_of(holes: Holes, drilled: CoverageInputs) -> float:
-    """A row for the whole test says how many holes there were. Otherwise they are those that are listed."""
-    summary = not drilled.holes or stands_for_all(drilled.holes)
-    return drilled.stated_count if summary and drilled.stated_count is not None else len(holes)
-
-
-def _too_few(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
-    """A hole that is left out may have been the shortest, or the worst."""
-    count, needed = count_of(holes, drilled), holes_needed(drilled, drilled.kind == "effect_check")
-    planned = max(len(drilled.pattern), drilled.stated_count or 0)
-    if drilled.kind != "measures" and needed is None:
-        spacing = drilled.rules.longwall_spacing
-        message = say(
-            "A longwall needs a hole for every {spacing} m ({cited}). Give the face's length, in the sheet "
-            "or the face's set-up.",
-            spacing=spacing.value,
-            cited=cite(spacing),
-        )
-        yield Notice("length_unknown", "holds", message, spacing.article)
-    elif drilled.kind != "measures" and needed and count < needed.value:
-        message = say(
-            "Holes recorded: {count}. At least {needed} are needed ({cited}).",
-            count=count,
-            needed=needed.value,
-            cited=cite(needed),
-        )
-        yield Notice("too_few_holes", "holds", message, needed.article)
-    elif count < planned:
-        message = say(
-            "Holes recorded: {count}, of the {planned} that the sheet or the standard pattern states.",
-            count=count,
-            planned=planned,
-        )
-        yield Notice("too_few_holes", "holds", message)
-    elif gap := _missing_number([hole.name for hole in (*holes, *drilled.probes)]):
-        message = say("Hole {hole} is missing. Record it, or number the holes without a gap.", hole=gap)
-        yield Notice("too_few_holes", "holds", message)
-
-
-def _missing_number(names: Sequence[str]) -> int | None:
-    if not all(name.isdecimal() and len(name) < 6 for name in names):
-        return None
-    numbers = set(map(int, names))
-    return next((each + 1 for each in sorted(numbers)[:-1] if each + 1 not in numbers), None)
-
-
-def _unsound(holes: Holes) -> Iterator[Notice]:
-    if names := [hole.name for hole in holes if hole.read_twice]:
-        message = say(
-            "Hole {holes} has two readings at one depth. If these are two tests, give each its shift or "
-            "chainage.",
-            holes=names,
-        )
-        yield Notice("read_twice", "holds", message)
-    if names := [hole.name for hole in holes if hole.depth is None]:
-        message = say(
-            "The depth of hole {holes} is not recorded. Give it, or the face's standard pattern.", holes=names
-        )
-        yield Notice("depth_unknown", "holds", message)
-
-
-def _has_least_depth(drilled: CoverageInputs) -> bool:
-    """An effect check has none, and an uncovering's holes go through the seam."""
-    return drilled.kind != "effect_check" and drilled.face_type != "uncovering"
-
-
-def _too_shallow(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
-    least = drilled.face_rules.least_depth
-    names = [hole.name for hole in holes if hole.depth is not None and hole.depth < least.value]
-    if names and _has_least_depth(drilled):
-        message = say(
-            "Hole {holes} is shallower than {depth} m ({cited}).",
-            holes=names,
-            depth=least.value,
-            cited=cite(least),
-        )
-        yield Notice("too_shallow", "holds", message, least.article)
-
-
-def _unsampled(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
-    least, rules = drilled.face_rules.least_depth.value, drilled.rules
-    names = [
-        hole.name for hole in holes if hole.tested is not None and hole.tested < min(hole.depth or 0, least)
-    ]
-    if not names:
-        return
-    if drilled.face_type == "uncovering":
-        every = rules.uncovering_every
-        message: Message = say(
-            "Hole {holes} needs K1 or Δh2 for every {step} m of coal ({cited}).",
-            holes=names,
-            step=every.value,
-            cited=cite(every),
-        )
-        yield Notice("readings_missing", "holds", message, every.article)
-        return
-    message = say(
-        "Hole {holes} lacks readings. From {start} m it needs S every {cuttings} m, with K1 or Δh2 "
-        "every {desorption} m or q every {flow} m ({cited}). If a row holds a hole's greatest readings, "
-        "head it Smax.",
-        holes=names,
-        start=rules.readings_from.value,
-        cuttings=rules.cuttings_every.value,
-        desorption=rules.desorption_every.value,
-        flow=rules.flow_every.value,
-        cited=cite(rules.readings_from),
-    )
-    yield Notice("readings_missing", "holds", message, rules.readings_from.article)
-
-
-def _counted_depth(hole: DrilledHole, drilled: CoverageInputs) -> float | None:
-    if hole.depth is None:
-        return None
-    greatest = drilled.face_rules.greatest_depth.value if _has_least_depth(drilled) else math.inf
-    return min(hole.depth, math.inf if hole.tested is None else hole.tested, greatest)
-
-
-def _shortened(recorded: Holes, counted: Holes) -> Iterator[Notice]:
-    for hole, kept in zip(recorded, counted, strict=False):
-        if hole.name and hole.depth is not None and kept.depth != hole.depth:
-            message = say(
-                "Hole {hole} counts to {depth} m only: beyond that it lacks readings, or is deeper than the "
-                "method allows.",
-                hole=hole.name,
-                depth=kept.depth,
-            )
-            yield Notice("hole_shortened", "informs", message)
-
-
-def _unprojected(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
-    if drilled.face_type == "uncovering":
-        message = say(
-            "An uncovering advances by its normal distance to the seam (Art. 79), which the ledger does not "
-            "work out."
-        )
-        yield Notice("uncovering", "holds", message, "79")
-        return
-    if drilled.face_type is None:
-        message = say("The type of face is not known. State it: heading, longwall or uncovering.")
-        yield Notice("face_type_unknown", "holds", message)
-    if names := [hole.name for hole in holes if hole.angle is None or hole.dip is None]:
-        message = say(
-            "The angle or the dip of hole {holes} is not recorded, and is not taken as 0. Give both, or the "
-            "face's standard pattern.",
-            holes=names,
-        )
-        yield Notice("angle_unknown", "holds", message)
-    angles = [abs(hole.angle) for hole in holes if hole.angle is not None]
-    if angles and (max(angles) >= 90 or min(angles) > ASKEW):
-        message = say(
-            "The holes' angles look like compass bearings. Give the face's own bearing, or the angles off "
-            "the direction of advance."
-        )
-        yield Notice("compass_bearings", "holds", message)
-
-
-def _badly_aimed(holes: Holes, recorded: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
-    """A heading's prediction has one hole along it, and the others to its sides (Art. 89)."""
-    if drilled.face_type != "heading" or drilled.kind in ("measures", "effect_check"):
-        return
-    aimed = standard_holes(drilled.pattern) if all(hole.angle is None for hole in recorded) else holes
-    if any(hole.depth is None for hole in aimed):
-        return
-    outside, needed = drilled.rules.outside_heading, holes_needed(drilled, checking=False)
-    sides = sum(reach >= outside.value for reach in reach_to_each_side(aimed))
-    if needed and (sides < needed.value - 1 or not any(abs(hole.angle or 0) <= ALONG for hole in aimed)):
-        message = say(
-            "One hole must run along the heading, and the others end at least {outside} m outside its sides "
-            "({cited}). If the angles are compass bearings, give the face's own bearing.",
-            outside=outside.value,
-            cited=cite(outside),
-        )
-        yield Notice("badly_aimed", "holds", message, outside.article)
-
-
-def reach_to_each_side(holes: Holes) -> tuple[float, float]:
-    """How far the holes reach to either side, the lesser first. Angles are often written without signs."""
-    sideways = sorted(hole.sideways for hole in holes)
-    if sideways[0] < 0:
-        sideways = sorted([-sideways[0], max(sideways[-1], 0)])
-    lesser, greater = [0.0, *sideways][-2:]
-    return lesser, greater

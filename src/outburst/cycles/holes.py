@@ -47,6 +47,9 @@ class DrilledHole(NamedTuple):
         return (self.depth or 0) * math.sin(math.radians(self.angle or 0))
 
 
+Holes = tuple[DrilledHole, ...]
+
+
 @lru_cache(maxsize=1024)
 def hole_name(written: str) -> str:
     """One spelling for ``1``, ``01#``, ``1号孔`` and ``Hole 1``."""

@@ -1,20 +1,13 @@
 """Whether a set of measure holes covers the ground that it must, and how far ahead (Art. 104, 109, 112)."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from outburst.cycles.coverage import (
-    CoverageInputs,
-    HoleCoverage,
-    Holes,
-    cite,
-    count_of,
-    holes_needed,
-    no_more_than_stated,
-    reach_to_each_side,
-)
-from outburst.cycles.holes import DrilledHole, standard_holes
+from outburst.cycles.coverage import HoleCoverage, no_more_than_stated
+from outburst.cycles.hole_rules import CoverageInputs, cite, count_of, holes_needed, reach_to_each_side
+from outburst.cycles.holes import DrilledHole, Holes, standard_holes
 from outburst.language import say
 from outburst.records.entries import Measures
 from outburst.records.notices import Notice
@@ -122,8 +115,8 @@ def _beside_the_heading(holes: Holes, drilled: CoverageInputs) -> Iterator[Notic
         message = say(
             "The measure holes reach {one} m and {other} m beyond the sides of the heading, and must reach "
             "{least} m and {most} m ({cited}). Record the holes on the flanks, or drill them.",
-            one=round(reached[0], 1),
-            other=round(reached[1], 1),
+            one=math.floor(reached[0] * 100) / 100,
+            other=math.floor(reached[1] * 100) / 100,
             least=needed[0].value,
             most=needed[1].value,
             cited=cite(needed[0]),

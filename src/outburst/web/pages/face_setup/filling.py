@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from outburst.cycles.coverage import stands_for_all
 from outburst.cycles.holes import DrilledHole, standard_holes
 from outburst.cycles.lines import FaceState, LedgerLine
+from outburst.cycles.patterns import stands_for_all
 from outburst.rules.design import FaceDesign
 from outburst.web.pages.face_setup.boxes import PATTERNS
 
