@@ -82,3 +82,16 @@ def test_a_file_that_no_longer_reads_holds_its_face(upgraded, monkeypatch):
         (0, [4, 5, 6]),
         (0, [7, 8]),
     ]
+
+
+def test_a_workspace_of_schema_3_opens_whole(connect, tmp_path):
+    """The first face has a read remark, 2.5 m driven and a fault 6 m on. The second has a precursor."""
+    shutil.unpack_archive(RELEASED.with_name("workspace_v3.zip"), tmp_path)
+    http = connect(create_app(tmp_path))
+    assert faces(http) == [("nothing", 3.5, [1, 2]), ("regional_measures", 0, [3])]
+    assert [form["metres"] for form in http.get("/api/tests/2").json()["forms"]] == [6.0]
+    assert [check["unit"] for check in http.get("/api/regional-checks").json()["checks"]] == ["条带"]
+    form = RELEASED.parents[1] / "reading/forms/cases/hard/lines_of_text.xlsx"
+    assert "ours" in http.post("/sheet/result", files={"file": (form.name, form.read_bytes())}).text.split(
+        "&#34;"
+    )
