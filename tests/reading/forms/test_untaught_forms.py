@@ -9,6 +9,9 @@ import xlsxwriter
 from outburst import check, ledger
 from outburst.files import Upload
 from outburst.reading import read_table
+from outburst.reading.forms.sheets import CellPool, FormSheet
+from outburst.reading.forms.teaching import finished, starting_marks
+from outburst.reading.sources import open_file
 
 RULES = """
 format = 2
@@ -54,12 +57,12 @@ def as_docx(rows):
     return Upload("form.docx", buffer.getvalue())
 
 
-def judged(file):
+def judged(file, **options):
     """Each test's face, verdict and metres, once the plain remarks are confirmed."""
-    rules = Upload("rules.toml", RULES.encode())
-    result = ledger(file, rules=rules).to_json()
+    options["rules"] = Upload("rules.toml", RULES.encode())
+    result = ledger(file, **options).to_json()
     if result["to_read"]:
-        result = ledger(file, rules=rules, read=result["to_read"]["code"]).to_json()
+        result = ledger(file, read=result["to_read"]["code"], **options).to_json()
     return [(test["face"], test["verdict"], test["allowed_advance"]) for test in result["tests"]]
 
 
@@ -85,7 +88,8 @@ def test_notices_of_labelled_cells_are_a_test_each(saved):
     rows = [*notice(5, "0.21", "3kg/m"), *notice(6, "0.3", "3.5kg/m"), *notice(7, "0.2", "6.4kg/m")]
     assert judged(saved(rows)) == passed(5, 6) + DANGER
     assert judged(saved(notice(5, "", "6.4kg/m"))) == DANGER
-    assert [metres for *_, metres in judged(saved(notice(5, "", "3kg/m")))] == [0]
+    halves = [*notice(5, "0.2", ""), *notice(6, "", "3kg/m")]
+    assert [metres for *_, metres in judged(saved(halves))] == [0, 0]
 
 
 def test_a_label_before_several_readings_does_not_pass_by_the_first():
@@ -173,3 +177,12 @@ def test_a_card_has_a_test_in_each_column():
         list(check(as_xlsx(card(faces, "无无无", "预测记录"))).details.table.unfolded.column("face").text)
         == faces
     )
+
+
+def test_a_cards_kept_layout_reads_the_column_that_it_gains():
+    rows = card(["第7循环", "第8循环", "第9循环"], "无无无")
+    rows[3][3] = 0.6
+    sheet = FormSheet(open_file(as_xlsx([row[:3] for row in rows])).grids[0], CellPool())
+    layout = finished(sheet, starting_marks(sheet, [])[1], "card")
+    assert read_table(as_xlsx(rows), form=layout).findings[0].kind == "layout"
+    assert judged(as_xlsx(rows), form=layout) == passed(5, 6) + DANGER

@@ -2,12 +2,14 @@
 
 The labels must stand in their columns, and in their order. The form may begin lower down, may come again
 below itself, and a part of it that runs down may have more or fewer rows than when it was taught.
+Tests that run across may be more, too.
 """
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 from msgspec import structs
@@ -43,7 +45,7 @@ def fit(layout: Layout, grid: SheetCells) -> list[Layout]:
             return []
         # A title between two forms may be about either. Above the first, it is about them all.
         extent = Area(max(start - heading * bool(forms), 0), 0, max(stop - 1, rows[-1]), grid.cells.width - 1)
-        forms.append(_moved(layout, moved, extent))
+        forms.append(_with_more_tests(_moved(layout, moved, extent), grid))
     return [] if any(_has_grown_sideways(form, grid) for form in forms) else forms
 
 
@@ -96,6 +98,22 @@ def _rows_with(grid: SheetCells, column: int, text: str) -> set[int]:
     length = len(wanted) if wanted.endswith(":") else None
     alike = [at for at, cell in enumerate(cells) if fold(cell)[:length] == wanted]
     return set(np.flatnonzero(np.isin(codes, alike)).tolist())
+
+
+def _with_more_tests(form: Layout, grid: SheetCells) -> Layout:
+    """A card with a date over each test gains a column every cycle."""
+    dates = next((mark.area for mark in form.marks if (mark.key, mark.runs) == ("date", "across")), None)
+    if dates is None or dates.top >= grid.cells.height:
+        return form
+    after = grid.cells.row(dates.top)[dates.right + 1 :]
+    gained = len(list(takewhile(lambda text: text and re.match(_BEGINS_WITH_A_NUMBER, text), after)))
+    marks = (
+        structs.replace(mark, cells=mark.area._replace(right=dates.right + gained).name)
+        if mark.runs != "once" and mark.area.right == dates.right
+        else mark
+        for mark in form.marks
+    )
+    return structs.replace(form, marks=tuple(marks))
 
 
 def _has_grown_sideways(form: Layout, grid: SheetCells) -> bool:

@@ -126,4 +126,7 @@ class _LabelFinder:
                 label = read_label(self.sheet.rows[row][place[1]] or "")
                 if label.sort in (NAME, READING, PROMPT) and self.label_at(place):
                     yield place
+                    yield from (
+                        each for each in self._filled(row) if self.sheet.sorts[row][each[1]] == READING
+                    )
                     return

@@ -172,7 +172,8 @@ class GridMarks:
             if summary is not None
         ]
         if (column := self._column_of_names()) is not None:
-            yield Mark(Area(self.named[0].at, column, self.named[-1].at, column).name, READING_NAMES, "down")
+            names = Area(self.readings[0].at, column, self.readings[-1].at, column)
+            yield Mark(names.name, READING_NAMES, "down")
         for kind, lines in _runs(
             self.named, lambda line: line.is_reading and (line.summary, column is None and line.at)
         ):

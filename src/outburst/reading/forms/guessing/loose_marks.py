@@ -158,22 +158,21 @@ def _is_of_a_table(sheet: FormSheet, row: LooseRow) -> bool:
 def _labelled_readings(sheet: FormSheet, rows: Sequence[LooseRow]) -> list[Marked]:
     """A form names two readings, though one may be left blank. A row that names one again begins the next."""
     forms: list[Marked] = []
+    named: set[str] = set()
     for row in rows:
-        found = [
-            _fact_mark(sheet.rows, row.row, fact)
-            for fact in row.facts
-            if fact.key in FACE_READINGS and fact.value
-        ]
-        keys = {mark.key for mark, _ in found}
-        if keys and (not forms or any(mark.key in keys for mark in forms[-1][0])):
-            forms.append(([], {}))
-        for mark, labels in found:
-            forms[-1][0].append(mark)
-            forms[-1][1].update(labels)
-    named = {mark.key for marks, _ in forms for mark in marks}
-    if any(READING + FIGURE in sorts.replace(BLANK, "") for sorts in sheet.sorts):
-        named |= {read_label(text).key for row in rows for _, text in row.cells}
-    return forms if len(named & {*FACE_READINGS}) > 1 else []
+        keys = (row.keys | {read_label(text).key for _, text in row.cells}) & {*FACE_READINGS}
+        if not forms or keys & named:
+            forms, named = [*forms, ([], {})], set()
+        named |= keys
+        for fact in row.facts:
+            if fact.key in FACE_READINGS and fact.value:
+                mark, labels = _fact_mark(sheet.rows, row.row, fact)
+                forms[-1][0].append(mark)
+                forms[-1][1].update(labels)
+    forms = [form for form in forms if form[0]]
+    has_a_figure = any(READING + FIGURE in sorts.replace(BLANK, "") for sorts in sheet.sorts)
+    has_two = any(len({mark.key for mark in marks}) > 1 for marks, _ in forms)
+    return forms if has_two or (len(named) > 1 and has_a_figure) else []
 
 
 def _lines_of_readings(named: dict[Position, dict[str, str]]) -> list[Mark]:

@@ -25,7 +25,6 @@ _OF_THE_TEST = (
 )
 _OF_A_HOLE = ("hole_length", "hole_angle", "hole_dip")
 _STILL_NEEDED = {
-    "readings": say("Select the readings, and say which they are."),
     HOLE: say("Select the names of the holes, if the sheet lists them."),
     "face": say("Select the face's name."),
     "date": say("Select the date."),
@@ -51,19 +50,17 @@ class Preview:
 
 def preview_of(table: Table | None, most: int = MOST_TESTS) -> Preview:
     keys = {column.key for column in table.columns} if table else set()
-    keys |= {"readings"} if keys & {*FACE_READINGS} else set()
-    # A sheet of each test's greatest readings names no holes, and needs none.
-    keys |= set() if DEPTH in keys else {HOLE}
-    steps: list[Text] = [step for key, step in _STILL_NEEDED.items() if key not in keys]
-    if table is None or "readings" not in keys:
-        return Preview([], 0, steps[:1])
+    if table is None or not keys & {*FACE_READINGS}:
+        return Preview([], 0, [say("Select the readings, and say which they are.")])
     texts = {column.key: column.text.to_list() for column in reversed(table.columns) if column.key}
     numbers = number_faces(table, None, [])
     tests: dict[int, list[int]] = defaultdict(list)
     for at, number in enumerate(range(len(table)) if numbers is None else numbers.tolist()):
         tests[number].append(at)
     shown = [_shown(table, texts, rows[:MOST_RECORDS]) for rows in list(tests.values())[:most]]
-    return Preview(shown, len(tests), steps)
+    if len(tests) == len(table):  # Each test has only its greatest readings, and needs no holes' names.
+        keys.add(HOLE)
+    return Preview(shown, len(tests), [step for key, step in _STILL_NEEDED.items() if key not in keys])
 
 
 def _shown(table: Table, texts: dict[str, list[str | None]], rows: list[int]) -> ShownTest:
