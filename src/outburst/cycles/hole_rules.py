@@ -161,7 +161,7 @@ def unsampled(holes: Holes, drilled: CoverageInputs) -> Iterator[Notice]:
     message = say(
         "Hole {holes} lacks readings. From {start} m it needs S every {cuttings} m, with K1 or Δh2 "
         "every {desorption} m or q every {flow} m ({cited}). If a row holds a hole's greatest readings, "
-        'head it Smax, or teach the form that its depth is the "Full length".',
+        "head it Smax.",
         holes=names,
         start=rules.readings_from.value,
         cuttings=rules.cuttings_every.value,

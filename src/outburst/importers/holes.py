@@ -19,6 +19,7 @@ from outburst.records.holes import Gap, Hole, Readings
 from outburst.rules.cycle import statutory_cycle
 
 _GREATEST = lexicon.pattern("holes.greatest", re.I)
+_OWN_DEPTH = lexicon.pattern("holes.own_depth", re.I)
 PROBE = lexicon.source("holes.probe")
 
 
@@ -36,9 +37,9 @@ def holes_of(table: Table, groups: Ints) -> list[tuple[Hole, ...]]:
     has_readings = np.bincount(holes, read) > 0
     headed_greatest = any(_GREATEST.search(each.header) for own in columns.values() for each in own)
     without_depths = np.bincount(holes, ~np.isnan(depths)) == 0
-    # One row at one depth may be a single sample, unless its heading says more or it is a whole test.
-    stands_for_more = headed_greatest or table.find("hole") is None
-    maxima = has_readings & (without_depths | ((np.bincount(holes) == 1) & stands_for_more))
+    in_one_row = np.bincount(holes) == 1
+    whole = headed_greatest or (in_one_row.all() and _depths_are_lengths(table))
+    maxima = has_readings & (without_depths | (in_one_row & whole))
     # Unless a hole is read depth by depth, a depth is one more statement of its length.
     by_depth = (has_readings & ~maxima)[holes]
     lengths = np.fmin(_shallowest(table, "hole_length"), np.where(by_depth, np.nan, depths))
@@ -65,6 +66,12 @@ def holes_of(table: Table, groups: Ints) -> list[tuple[Hole, ...]]:
         if found[at] != nothing:
             by_group[group].append(found[at])
     return list(map(tuple, by_group))
+
+
+def _depths_are_lengths(table: Table) -> bool:
+    """Whether a table's only depth is headed as a hole's, like 孔深, and not as a sample's, like 取样深度."""
+    depths = [*table.find_all("hole_depth"), *table.find_all("hole_length")]
+    return len(depths) == 1 and bool(_OWN_DEPTH.search(depths[0].header))
 
 
 def _hole_names(table: Table, groups: Ints) -> pl.Series:

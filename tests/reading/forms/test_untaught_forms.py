@@ -135,15 +135,15 @@ def test_of_two_depths_the_one_that_changes_is_the_readings():
     assert judged(as_csv([["孔深", *rows[0]], *([10, *row] for row in rows[1:])])) == passed(FULL)
 
 
-def test_one_row_stands_for_a_hole_of_stated_length_or_for_a_whole_test():
-    assert judged(as_csv(by_hole("终孔深度", [[10], [10], [9]]))) == passed(6.4)
+def test_one_depth_for_each_hole_or_test_is_its_length():
+    assert judged(as_csv(by_hole("孔深", [[10], [10], [9]]))) == passed(6.4)
     one_row = [["工作面", "日期", "孔深", "K1", "S"], ["2208回风巷", "2025-04-05", 10, 0.2, 3]]
     assert judged(as_csv(one_row)) == passed(FULL)
 
 
 @pytest.mark.parametrize(
     ("header", "depths"),
-    [("孔深", [range(2, 11), [10], [10]]), ("孔深", [[10]] * 3), ("测点深度", [[10]] * 3)],
+    [("孔深", [range(2, 11), [10], [10]]), ("取样深度", [[10]] * 3), ("测点深度", [[10]] * 3)],
 )
 def test_a_hole_that_is_read_by_depth_still_needs_every_reading(header, depths):
     assert [metres for *_, metres in judged(as_csv(by_hole(header, depths)))] == [0]

@@ -61,7 +61,7 @@ def test_a_changed_importer_changes_nothing_that_is_saved(client, restart, monke
     bring(quiet)
     client.post("/api/tests/3/advance", json={"metres": 2})
     printed = [client.get(f"/api/forms/{number}").text for number in (1, 2)]
-    monkeypatch.setattr("outburst.importers.tables._tidied", lambda entries: list(entries)[::-1])
+    monkeypatch.setattr("outburst.importers.tables._one_cycle_to_a_form", lambda entries: list(entries)[::-1])
     later = restart()
     assert [later.get(f"/api/forms/{number}").text for number in (1, 2)] == printed
     assert (bring(quiet), state(later)) == (["known"] * 3, ("nothing", 5.0))

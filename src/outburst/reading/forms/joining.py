@@ -96,6 +96,8 @@ def _header(slot: Slot, written: list[str], chinese: bool) -> str:
         slot = slot[1]
     if slot == ANGLE:  # Its Chinese name would say that the angles are compass bearings.
         return "夹角" if chinese else "angle"
+    if slot == DEPTH:  # Its own name may also mean a hole's full length.
+        return "取样深度" if chinese else "drilling depth"
     known = INDICATORS.get(str(slot))
     return "" if known is None else known.name.zh if chinese else known.name.en
 
