@@ -251,8 +251,8 @@ def _unsound_measures(measures: MeasureHoles) -> list[Notice]:
 def _check_without_measures(state: State, test: Judged, doubts: list[Notice]) -> tuple[State, Ruling]:
     """The measures may have been carried out and not written down, or not carried out."""
     message = say(
-        "No measures are recorded for the effect check of {test}. Record the measure holes, or carry "
-        "the measures out (Art. 76, 114).",
+        "No measures are recorded for the effect check of {test}. Record the measure holes or their "
+        "count and depth, or carry the measures out (Art. 76, 114).",
         test=test.entry.title,
     )
     why = Notice("measures_unrecorded", "holds", message, "76, 114")

@@ -149,6 +149,29 @@ def test_a_hole_that_is_read_by_depth_still_needs_every_reading(header, depths):
     assert [metres for *_, metres in judged(as_csv(by_hole(header, depths)))] == [0]
 
 
+def holes_across(names, *footer):
+    return [
+        ["地点", "2208回风巷", "日期", "2025-04-05"],
+        ["项目", *names],
+        ["孔深(m)", 10, 10, 10],
+        ["K1max", 0.2, 0.3, 0.24],
+        ["Smax", 3.1, 2.8, 3.3],
+        *footer,
+    ]
+
+
+@pytest.mark.parametrize("label", ["已掘进(m)", "炮眼(个)"])
+def test_a_number_after_another_label_is_no_second_allowance(label):
+    rows = holes_across(["1#孔", "2#孔", "3#孔"], ["允许进尺(m)", 7, label, 6])
+    assert set(read_table(as_xlsx(rows)).unfolded["allowed_advance"]) == {7}
+
+
+@pytest.mark.parametrize("sides", [("左30°", "右30°"), ("左偏30°", "右偏30°"), ("-30°", "30°")])
+def test_a_holes_heading_may_give_its_side_and_angle(sides):
+    rows = holes_across([f"1#孔（{sides[0]}）", "2#孔（0°）", f"3#孔（{sides[1]}）"])
+    assert judged(as_xlsx(rows)) == passed(6.6)
+
+
 def card(tops, seen, title="2208回风巷预测记录卡"):
     return [
         [title],

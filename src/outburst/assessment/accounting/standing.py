@@ -27,6 +27,8 @@ def needs_own_tick(text: Written, limits: Limits) -> bool:
     column, said = text.column, text.said
     if any(map(limits.reached_by, said.figures)) or said.dangers or _has_other_limits(said.unread, limits):
         return True
+    if not text.numbers and _has_a_figure_that_is_not_applied(said.unread):
+        return True
     if column is None and (
         _ROW_OF_NUMBERS.search(said.unread) or _kept_its_allowance(tidy(text.text)) is False
     ):
@@ -39,6 +41,16 @@ def needs_own_tick(text: Written, limits: Limits) -> bool:
     if is_plainly_harmless(text.text) and not denies(header):
         return bool(column.meaning.resembles and re.search(r"\d", text.text))
     return bool(column.meaning.resembles) or is_alarming(f"{header};{said.unread}")
+
+
+def _has_a_figure_that_is_not_applied(unread: str) -> bool:
+    """A reading without its name (复测0.56), or metres of advance in a wording that is not known."""
+    rest = without_facts(unread)
+    for understood in ("facts.allowed_before", "facts.driven_before", "labels.stated_limits"):
+        rest = lexicon.pattern(understood).sub("#", rest)
+    return any(
+        lexicon.pattern(name).search(rest) for name in ("text.bare_decimal", "facts.about_the_advance")
+    )
 
 
 def _has_other_limits(unread: str, limits: Limits) -> bool:

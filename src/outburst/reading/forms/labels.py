@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from outburst.catalogue import Meaning, lexicon, understand
+from outburst.catalogue import INDICATORS, Meaning, lexicon, understand
 from outburst.catalogue.indicators import UNITS
 from outburst.catalogue.spelling import plain, squash
-from outburst.reading.cells import absence, is_figure, is_nothing
+from outburst.reading.cells import Form, absence, is_figure, is_nothing, parse_cell
 from outburst.reading.remarks import LONGEST_LABEL
 from outburst.reading.table import FACE_READINGS
 
@@ -142,7 +142,9 @@ def _as_drilled(text: str) -> Label | None:
         return None
     marks = {}
     for header, value, unit in stated:
-        key = key_of(header.strip()) if header.strip() else ANGLE
+        side = header.strip() + value + unit  # As 左偏25° is.
+        is_an_angle = parse_cell(side, INDICATORS[ANGLE]).form in (Form.PLAIN, Form.REWRITTEN)
+        key, value = (ANGLE, side.removesuffix(unit)) if is_an_angle else (key_of(header.strip()), value)
         key = LENGTH if key in (DEPTH, "depth") else key
         if key in marks or key not in ((ANGLE, DIP) if unit in "°度" else (LENGTH,)):
             return None

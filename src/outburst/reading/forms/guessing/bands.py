@@ -31,6 +31,7 @@ from outburst.reading.header_rows import Row
 
 # What a row is.
 EMPTY, LOOSE, HEADING, NAMES, SERIES, DATA = "empty", "loose", "heading", "names", "series", "data"
+_ONE_TO_A_TEST = ("date", "chainage", "allowed_advance", "advance", "remaining_advance", "lead")
 MOST_HEADING_ROWS = 12
 _AMOUNT = re.compile(r"(?i)\d ?(?:[cm]?m|米|%|个|h|小时|日)(?![a-z])")
 
@@ -230,13 +231,13 @@ def _are_pairs(sheet: FormSheet, row: int, labels: list[tuple[int, Label]]) -> b
 
 
 def _has_unknown_names(sorts: str, labels: list[Label]) -> bool:
-    """In 日期 | 3月5日 | 顶板岩性 | 砂岩, the third cell is no second date."""
+    """In 日期 | 3月5日 | 顶板岩性 | 砂岩, the third cell is no second date. Nor is it more metres."""
     value = f"[{FIGURE}{ABSENT}{WORDS}{CIRCUMSTANCE}{MARK}]"
     if not re.fullmatch(rf"{NAME}{value}(?:[{NAME}{WORDS}]{value})+", sorts) or WORDS not in sorts[::2]:
         return False
     worded = not any(re.search(r"\d", label.quantity) for label in labels[::2] if label.sort == WORDS)
     return worded and any(
-        name.key in ("date", "chainage") and (after.sort != WORDS or re.search(r"\d", after.quantity))
+        name.key in _ONE_TO_A_TEST and (after.sort != WORDS or re.search(r"\d", after.quantity))
         for name, after in zip(labels[::2], labels[1::2], strict=True)
     )
 
