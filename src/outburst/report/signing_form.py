@@ -29,6 +29,7 @@ from outburst.report.document import (
 )
 from outburst.report.wording import SIMULATED, VERDICTS, WARNINGS, percent
 from outburst.rules.circumstances import CIRCUMSTANCES
+from outburst.rules.regional import POSTS
 
 MOST_DEPTHS = 20
 # A row for each indicator of more holes than this would not fit on the page.
@@ -78,7 +79,12 @@ def regional_check_document(check: RegionalCheck) -> Document:
         Facts(facts),
         Grid("form-opinion", [say("Opinion")], [[""]]),
         Signatures(
-            [say("Measured by"), say("Checked by"), check.approver or say("Chief engineer"), say("Date")]
+            [
+                say("Measured by"),
+                say("Checked by"),
+                POSTS.get(check.approver, say("Chief engineer")),
+                say("Date"),
+            ]
         ),
     ]
     return Document(say('Regional check of unit "{unit}"', unit=check.unit), blocks, [], check.simulated)

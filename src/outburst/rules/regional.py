@@ -10,7 +10,7 @@ import msgspec
 from outburst.language import Message, say
 from outburst.rules.book import Strict
 
-_POSTS = {
+POSTS = {
     "company_technical_head": say("Company's technical head"),
     "chief_engineer": say("Mine's chief engineer"),
 }
@@ -87,7 +87,7 @@ class Approval(RegionalProvision, frozen=True):
 
     @property
     def title(self) -> Message:
-        return _POSTS[self.post]
+        return POSTS[self.post]
 
 
 class Approvals(Strict, frozen=True):
