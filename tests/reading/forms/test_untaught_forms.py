@@ -172,6 +172,11 @@ def test_a_holes_heading_may_give_its_side_and_angle(sides):
     assert judged(as_xlsx(rows)) == passed(6.6)
 
 
+def test_boxes_to_tick_above_a_grid_are_no_heading():
+    first, *grid = holes_across(["左帮孔", "中间孔", "右帮孔"], ["偏角(°)", -20, 0, 20])
+    assert judged(as_xlsx([first, ["测定性质", "☑预测 □效检 □区域验证"], *grid])) == passed(FULL)
+
+
 def card(tops, seen, title="2208回风巷预测记录卡"):
     return [
         [title],

@@ -129,11 +129,14 @@ def test_a_regional_checks_form_shows_its_reading_and_result(client, bring, quie
         layout="panel",
         stretches=(Stretch(FACE),),
         readings={"gas_content": 8.4},
+        approver="chief_engineer",
     )
     with client.app.state.outburst.book.changing() as change:
         change.add_check(check)
     assert 'href="/checks/1"' in client.get("/faces/1").text
-    assert all(words in client.get("/checks/1").text for words in ("8.4", "Danger", "chief engineer"))
+    assert all(
+        words in client.get("/checks/1").text for words in ("8.4", "Danger", "Mine&#39;s chief engineer")
+    )
     assert "is withdrawn" in client.post("/checks/1/withdraw", data={"reason": "another mine"}).text
 
 

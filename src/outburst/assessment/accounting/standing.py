@@ -44,12 +44,12 @@ def needs_own_tick(text: Written, limits: Limits) -> bool:
 
 
 def _has_a_figure_that_is_not_applied(unread: str) -> bool:
-    """A reading without its name (复测0.56), or metres of advance in a wording that is not known."""
+    """A reading (复测0.56), or a figure that may shorten the advance, in a wording that is not known."""
     rest = without_facts(unread)
     for understood in ("facts.allowed_before", "facts.driven_before", "labels.stated_limits"):
         rest = lexicon.pattern(understood).sub("#", rest)
     return any(
-        lexicon.pattern(name).search(rest) for name in ("text.bare_decimal", "facts.about_the_advance")
+        lexicon.pattern(name).search(rest) for name in ("text.loose_reading", "facts.about_the_advance")
     )
 
 

@@ -50,6 +50,7 @@ ANY_DEPTH = lexicon.pattern("forms.any_depth", re.I)
 _PAIR = re.compile(r"\d+\.\d+ ?/ ?(?:[\d.]+|-*)|\d+ ?/ ?(?:\d+\.\d+|-*)")
 _OUTSIDE_BRACKETS = re.compile(r"/(?![^(]*\))")
 _DRILLED = re.compile(r"([^\d,;、():+-]*):? ?([-+]?\d+(?:\.\d+)?) ?(°|度|m\b|米)[,;、 ]*")
+_A_CHOICE = re.compile("[□☐☑].+[□☐☑]")  # Boxes to tick are a value, whatever their words name.
 _AMOUNT = re.compile(r"[-+<>]?[\d.]+ ?(\D.*)")
 _INDEX = re.compile(r"(.*?(?:[^\W\d_]|[)\ue001\ue002]))[-_ ]?(?:\((\d{1,2})\)|(\d{1,2}))( ?[(/].*|max)?")
 _SUMMARIES = {"most": "forms.most", "sum": "forms.sum", "limit": "text.limit"}
@@ -123,7 +124,7 @@ def read_label(cell: str) -> Label:
     prompt, colon, _ = text.partition(":")
     if colon and len(prompt) <= LONGEST_LABEL and not re.search(r"\d\d$|\(单位$", prompt):
         return Label(PROMPT, text)
-    if len(text) > 2 * LONGEST_LABEL:
+    if len(text) > 2 * LONGEST_LABEL or _A_CHOICE.search(text):
         return Label(WORDS, text)
     if (
         re.search(r"\d[、,~]", (whole := understand(text)).aside)
