@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from outburst.arrays import Ints, Mask
+from outburst.arrays import Floats, Ints, Mask
 from outburst.assessment.accounting.account import UNSTATED, Account
 from outburst.assessment.accounting.clauses import tidy
 from outburst.assessment.accounting.questions import SetAside
@@ -203,13 +203,18 @@ def _readings(table: Table, site: Site) -> tuple[dict[str, Reading], Mask]:
 def _worst(columns: Sequence[Column]) -> Reading | None:
     worst = None
     for column in columns:
-        low = np.where(np.isinf(column.low), column.high, column.low)
-        high = np.where(np.isinf(column.high), column.low, column.high)
+        low, high = _finite(column.low, column.high), _finite(column.high, column.low)
         # A column whose header or unit is unsettled holds readings that nobody has compared with a limit.
         worst = Reading(
             low, high, column.unreadable | column.doubtful | (column.problem is not None)
         ).or_worse(worst)
     return worst
+
+
+def _finite(end: Floats, other_end: Floats) -> Floats:
+    """A bound such as >10 has only one finite end, which stands for both."""
+    unbounded = np.isinf(end)
+    return np.where(unbounded, other_end, end) if unbounded.any() else end
 
 
 def _circumstances(account: Account, site: Site, faces: Ints | None) -> dict[str, RowStates]:

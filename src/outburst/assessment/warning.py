@@ -23,10 +23,10 @@ _COLOURS = {
 
 def colours(verdict_codes: Ints, reasons: Sequence[Reason]) -> Ints:
     """Indices of ``WARNINGS``, which run in step with the verdicts."""
-    codes = verdict_codes
+    raised = np.zeros(len(verdict_codes), dtype=np.int8)
     for reason in reasons:
-        codes = np.maximum(codes, reason.rows * _COLOURS.get(reason.code, AMBER))
-    return codes
+        raised = np.maximum(raised, reason.rows * np.int8(_COLOURS.get(reason.code, AMBER)))
+    return np.maximum(verdict_codes, raised)
 
 
 def reading_reasons(table: Table, inputs: Collection[str]) -> list[Reason]:

@@ -145,7 +145,7 @@ def _report_marks(body: Body, part: Assignment, scan: Scan, marks: Marks) -> Non
 
 
 def _without_numbers(part: Assignment, text: pl.Series, kind: str, problem: Message | None = None) -> Column:
-    nothing, never = np.full(len(text), np.nan), np.zeros(len(text), np.bool_)
+    nothing, never = np.broadcast_to(np.nan, len(text)), np.zeros(len(text), np.bool_)
     unreadable = text.is_not_null().to_numpy() if problem else never
     return Column(
         header=part.header,

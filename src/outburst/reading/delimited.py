@@ -21,7 +21,7 @@ from outburst.reading.grid import Origin, SheetCells, frame_of
 
 SEPARATORS = ("\t", ";", ",", "|", "，")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030")
-_OTHER_FORMATS = ("<htm", "<!doc", "<?xml", "<table", "<meta")
+_OTHER_FORMATS = (b"<htm", b"<!doc", b"<?xml", b"<table", b"<meta")
 _NO_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM(?s:.{4})\0{4}|II\*\0|MM\0\*|RIFF(?s:.{4})WEBP|(?s:.{4})ftyphei": say(
         "a picture"
@@ -29,14 +29,14 @@ _NO_TABLES = {
     rb"\s*%PDF": say("a PDF document"),
     rb'\s*\{\s*"format"\s*:\s*"outburst-model"': say("a model file"),
 }
-_STATED_SEPARATOR = re.compile(r"sep=([\t;,|])\n", re.I)
-_FIRST_LINES = 1000
+_STATED_SEPARATOR = re.compile(rb"sep=([\t;,|])\n", re.I)
+_FIRST_LINES, _FIRST_BYTES = 1000, 200_000
 _BATCH = 20_000
 _LONG_LINE = 1_000_000
 _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
 
 
-def decode(file: Upload, encoding: str | None = None) -> str:
+def as_utf8(file: Upload, encoding: str | None = None) -> bytes:
     """A file's text, with one kind of line ending and no byte-order mark."""
     for start, kind in _NO_TABLES.items():
         if re.match(start, file.content[:200]):
@@ -49,7 +49,7 @@ def decode(file: Upload, encoding: str | None = None) -> str:
             )
     try:
         # A codec may yield halves of characters, which encoding again refuses.
-        text = file.content.decode(encoding or encoding_of(file.content)).encode().decode()
+        text = file.content.decode(encoding or encoding_of(file.content)).lstrip("\ufeff").encode()
     except (LookupError, ValueError) as error:
         raise InputError(
             say(
@@ -60,8 +60,8 @@ def decode(file: Upload, encoding: str | None = None) -> str:
                 setting=Setting("encoding", "gbk"),
             )
         ) from error
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    if "\0" in text or text[:200].lstrip().lower().startswith(_OTHER_FORMATS):
+    text = text.rstrip(b"\x1a")
+    if b"\0" in text or text[:200].lstrip().lower().startswith(_OTHER_FORMATS):
         raise InputError(
             say(
                 "{name} is neither a workbook nor a text table: it holds markup or binary (NUL) characters. "
@@ -69,7 +69,9 @@ def decode(file: Upload, encoding: str | None = None) -> str:
                 name=file.name,
             )
         )
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if b"\r" not in text:
+        return text
+    return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def encoding_of(content: bytes) -> str:
@@ -108,14 +110,13 @@ def read_delimited(file: Upload, encoding: str | None = None) -> SheetCells:
     Titles and ragged lines go through the csv module. Polars takes over after the first lines if all the
     others are regular.
     """
-    text = decode(file, encoding)
+    text = as_utf8(file, encoding)
     # Excel takes its separator from such a first line, and does not show it.
     stated = _STATED_SEPARATOR.match(text)
     text = text[stated.end() :] if stated else text
-    separator = stated[1] if stated else find_separator(text)
-    stream = io.BytesIO(text.encode())
-    del text
-    lines = stream.getvalue().count(b"\n")
+    # The cut may fall inside a character.
+    separator = stated[1].decode() if stated else find_separator(text[:_FIRST_BYTES].decode(errors="ignore"))
+    stream, lines = io.BytesIO(text), text.count(b"\n")
     limits.check_size(file.name, lines, 1)
     records = _records(map(bytes.decode, stream), separator, file.name)
     parts: list[pl.DataFrame] = []
@@ -127,7 +128,7 @@ def read_delimited(file: Upload, encoding: str | None = None) -> SheetCells:
         limits.check_size(file.name, lines, width)
         parts.append(_trimmed(frame_of(batch, width)))
         if len(parts) == 1:
-            rest = stream.getvalue()[stream.tell() :]
+            rest = text[stream.tell() :]
             if (regular := _split_in_bulk(rest, separator, len(batch[-1]))) is not None:
                 parts.append(regular)
                 fields.append(np.full(regular.height, regular.width))

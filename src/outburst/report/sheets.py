@@ -13,7 +13,7 @@ from outburst.errors import InputError
 from outburst.files import SHEET_ENDINGS, check_ending, replacing
 from outburst.language import say
 
-EXCEL_ROWS, ROWS_AT_ONCE = 1_048_575, 50_000
+EXCEL_ROWS = 1_048_575
 FIRST_SHEET = "Sheet1"
 # What a spreadsheet would run. A lone dash, which means "not measured", and signed numbers are harmless.
 _FORMULA = r"^\s*[=+\-@]"
@@ -116,15 +116,14 @@ def _write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool) -> None:
     if header:
         names = pl.DataFrame([frame.columns], orient="row")
         _defused(names).write_csv(file, include_header=False)
-    # In slices, since Polars holds a frame's whole text several times over while writing it.
-    for rows in frame.iter_slices(ROWS_AT_ONCE):
-        _defused(rows).write_csv(file, include_header=False)
+    _defused(frame).lazy().sink_csv(file, include_header=False)
 
 
 def _defused(frame: pl.DataFrame) -> pl.DataFrame:
+    suspects = frame.select(pl.col(pl.String).str.contains(_FORMULA))
     columns = []
     for cells in frame:
-        if cells.dtype == pl.String and (runs := cells.str.contains(_FORMULA)).any():
+        if cells.name in suspects and (runs := suspects[cells.name]).any():
             runs &= ~cells.str.contains(_HARMLESS)
             cells = ("'" + cells).zip_with(runs, cells).alias(cells.name)
         columns.append(cells)

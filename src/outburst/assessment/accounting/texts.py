@@ -152,7 +152,9 @@ def _distinct_cells(column: Column, at: Ints) -> Iterator[tuple[str, Ints]]:
     if not len(at):
         return
     cells, codes = distinct(column.text if len(at) == len(column.text) else column.text.gather(at))
-    rows, stops = at[np.argsort(codes, kind="stable")], np.bincount(codes).cumsum().tolist()
+    # NumPy sorts narrow integers in linear time.
+    order = np.argsort(codes.astype(np.min_scalar_type(len(cells))), kind="stable")
+    rows, stops = at[order], np.bincount(codes).cumsum().tolist()
     for cell, start, stop in zip(cells, [0, *stops], stops, strict=False):
         yield cell, rows[start:stop]
 

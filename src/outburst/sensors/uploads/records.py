@@ -8,7 +8,7 @@ from typing import NamedTuple
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Message, say
-from outburst.reading.delimited import decode, encoding_of
+from outburst.reading.delimited import as_utf8, encoding_of
 from outburst.sensors.moments import milliseconds
 
 # A mine with 2,000 points writes about 200 kB.
@@ -90,7 +90,7 @@ def _text(file: Upload, encoding: str | None) -> str:
 
 def check_encoding(encoding: str | None) -> None:
     if encoding:
-        decode(Upload(encoding, b"    "), encoding)
+        as_utf8(Upload(encoding, b"    "), encoding)
 
 
 def _record(row: int, text: str) -> Record:
