@@ -5,8 +5,9 @@ from collections.abc import Collection
 
 from outburst.catalogue.spelling import fold, plain
 from outburst.reading.forms.facts import key_by_content, listed_depths, named_in
-from outburst.reading.forms.guessing.bands import SERIES, Band, figures_in, labels_in, role_of, row_of_tests
+from outburst.reading.forms.guessing.bands import Band, row_of_tests
 from outburst.reading.forms.guessing.lines import SIDE, Block, Line
+from outburst.reading.forms.guessing.row_roles import SERIES, figures_in, labels_in, role_of
 from outburst.reading.forms.labels import (
     DEPTH,
     FIGURE,
