@@ -122,6 +122,7 @@ def test_a_row_that_gained_a_cell_is_unreadable():
         ("P,W\n0.1,2\nW,P\n3,1", "row 3: a second table"),
         ('intensity\n"1,200"\n40', 'cell A2: the mark in "1,200"'),
         ("<html><table>", "Open it and save it"),
+        ("\u3000<html><table>", "Open it and save it"),
         ("K1\n0\0.5", "NUL"),
         ("x," * 1001 + "\n1", "limits are"),
     ],

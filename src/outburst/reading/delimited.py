@@ -21,7 +21,7 @@ from outburst.reading.grid import Origin, SheetCells, frame_of
 
 SEPARATORS = ("\t", ";", ",", "|", "，")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030")
-_OTHER_FORMATS = (b"<htm", b"<!doc", b"<?xml", b"<table", b"<meta")
+_OTHER_FORMATS = ("<htm", "<!doc", "<?xml", "<table", "<meta")
 _NO_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM(?s:.{4})\0{4}|II\*\0|MM\0\*|RIFF(?s:.{4})WEBP|(?s:.{4})ftyphei": say(
         "a picture"
@@ -30,13 +30,13 @@ _NO_TABLES = {
     rb'\s*\{\s*"format"\s*:\s*"outburst-model"': say("a model file"),
 }
 _STATED_SEPARATOR = re.compile(rb"sep=([\t;,|])\n", re.I)
-_FIRST_LINES, _FIRST_BYTES = 1000, 200_000
+_FIRST_LINES, _FIRST_CHARACTERS = 1000, 50_000
 _BATCH = 20_000
 _LONG_LINE = 1_000_000
 _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
 
 
-def as_utf8(file: Upload, encoding: str | None = None) -> bytes:
+def _as_utf8(file: Upload, encoding: str | None = None) -> bytes:
     """A file's text, with one kind of line ending and no byte-order mark."""
     for start, kind in _NO_TABLES.items():
         if re.match(start, file.content[:200]):
@@ -61,7 +61,7 @@ def as_utf8(file: Upload, encoding: str | None = None) -> bytes:
             )
         ) from error
     text = text.rstrip(b"\x1a")
-    if b"\0" in text or text[:200].lstrip().lower().startswith(_OTHER_FORMATS):
+    if b"\0" in text or _first_characters(text, 200).lstrip().lower().startswith(_OTHER_FORMATS):
         raise InputError(
             say(
                 "{name} is neither a workbook nor a text table: it holds markup or binary (NUL) characters. "
@@ -72,6 +72,17 @@ def as_utf8(file: Upload, encoding: str | None = None) -> bytes:
     if b"\r" not in text:
         return text
     return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _first_characters(text: bytes, count: int) -> str:
+    # A character takes up to four bytes, and the cut may fall inside one.
+    return text[: 4 * count].decode(errors="ignore")[:count]
+
+
+def check_encoding(encoding: str | None, file_name: str | None = None) -> None:
+    """Refuses a name that is no encoding, before there is a file to read."""
+    if encoding:
+        _as_utf8(Upload(file_name or encoding, b"    "), encoding)
 
 
 def encoding_of(content: bytes) -> str:
@@ -87,7 +98,7 @@ def encoding_of(content: bytes) -> str:
 
 def find_separator(text: str) -> str:
     """The separator that leaves the most clean numbers in the first lines. A tab, for a single column."""
-    lines = [line for line in text[:50_000].split("\n")[:60] if line.strip()]
+    lines = [line for line in text[:_FIRST_CHARACTERS].split("\n")[:60] if line.strip()]
 
     def merit(separator: str) -> float:
         rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
@@ -110,12 +121,11 @@ def read_delimited(file: Upload, encoding: str | None = None) -> SheetCells:
     Titles and ragged lines go through the csv module. Polars takes over after the first lines if all the
     others are regular.
     """
-    text = as_utf8(file, encoding)
+    text = _as_utf8(file, encoding)
     # Excel takes its separator from such a first line, and does not show it.
     stated = _STATED_SEPARATOR.match(text)
     text = text[stated.end() :] if stated else text
-    # The cut may fall inside a character.
-    separator = stated[1].decode() if stated else find_separator(text[:_FIRST_BYTES].decode(errors="ignore"))
+    separator = stated[1].decode() if stated else find_separator(_first_characters(text, _FIRST_CHARACTERS))
     stream, lines = io.BytesIO(text), text.count(b"\n")
     limits.check_size(file.name, lines, 1)
     records = _records(map(bytes.decode, stream), separator, file.name)

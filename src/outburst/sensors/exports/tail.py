@@ -10,7 +10,7 @@ from pathlib import Path
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import say
-from outburst.reading.delimited import as_utf8, encoding_of
+from outburst.reading.delimited import check_encoding, encoding_of
 from outburst.reading.workbook import is_workbook
 
 BYTES_AT_ONCE = 2**19
@@ -23,8 +23,7 @@ class Tail:
 
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path, self.encoding, self._given_encoding = path, encoding or "ascii", encoding
-        if encoding:
-            as_utf8(Upload(path.name, b"    "), encoding)  # Refuses a name that is no encoding.
+        check_encoding(encoding, path.name)
         self._retired = False
         self._rewind()
 

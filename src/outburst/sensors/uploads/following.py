@@ -6,6 +6,7 @@ from pathlib import Path
 from outburst.errors import InputError
 from outburst.files import read_source
 from outburst.findings import Finding
+from outburst.reading.delimited import check_encoding
 from outburst.sensors.archive import Archive, Readings, Sensor, opened
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.moments import MINUTE, SECOND
@@ -14,7 +15,7 @@ from outburst.sensors.monitors import Monitors
 from outburst.sensors.notices import Notice
 from outburst.sensors.uploads.arrivals import Arrivals
 from outburst.sensors.uploads.folder import FolderEntry, UploadFolder, entry_of
-from outburst.sensors.uploads.records import FILE_MB, UploadFile, check_encoding, cut_short, read_upload
+from outburst.sensors.uploads.records import FILE_MB, UploadFile, cut_short, read_upload
 
 BYTES_AT_ONCE = 2**23
 FILES_AT_ONCE = 2000

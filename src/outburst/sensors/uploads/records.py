@@ -8,7 +8,7 @@ from typing import NamedTuple
 from outburst.errors import InputError
 from outburst.files import Upload
 from outburst.language import Message, say
-from outburst.reading.delimited import as_utf8, encoding_of
+from outburst.reading.delimited import encoding_of
 from outburst.sensors.moments import milliseconds
 
 # A mine with 2,000 points writes about 200 kB.
@@ -86,11 +86,6 @@ def _text(file: Upload, encoding: str | None) -> str:
     # The last record may stop in the middle of a character, which would mislead the choice of an encoding.
     complete = file.content[: file.content.rfind(b"~") + 1]
     return file.content.decode(encoding or encoding_of(complete or file.content), "replace").lstrip("\ufeff")
-
-
-def check_encoding(encoding: str | None) -> None:
-    if encoding:
-        as_utf8(Upload(encoding, b"    "), encoding)
 
 
 def _record(row: int, text: str) -> Record:

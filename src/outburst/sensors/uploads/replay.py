@@ -11,6 +11,7 @@ import numpy as np
 from outburst.errors import InputError
 from outburst.files import Upload, read_source
 from outburst.language import Setting, say
+from outburst.reading.delimited import check_encoding
 from outburst.sensors.archive import Readings, Sensor
 from outburst.sensors.exports.options import ExportOptions
 from outburst.sensors.exports.reader import Export
@@ -18,7 +19,7 @@ from outburst.sensors.moments import now
 from outburst.sensors.uploads.arrivals import Arrivals
 from outburst.sensors.uploads.folder import listing
 from outburst.sensors.uploads.points import Points
-from outburst.sensors.uploads.records import FILE_MB, NAME, UploadFile, check_encoding, cut_short, read_upload
+from outburst.sensors.uploads.records import FILE_MB, NAME, UploadFile, cut_short, read_upload
 
 # A replay holds every reading in memory. This is about a month of 100 sensors.
 REPLAY_MB = 1000
